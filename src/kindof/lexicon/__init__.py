@@ -1,0 +1,1 @@
+"""Wordnets: reading them, compiling them, and finding a noun in one."""

@@ -1,0 +1,74 @@
+"""How nouns are written: case, accents, punctuation and English plurals."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+# (plural ending, singular ending): the detachment rules of WordNet's morphy, and -ves.
+ENDINGS = (
+    ("s", ""),
+    ("ses", "s"),
+    ("xes", "x"),
+    ("zes", "z"),
+    ("ches", "ch"),
+    ("shes", "sh"),
+    ("oes", "o"),
+    ("ies", "y"),
+    ("men", "man"),
+    ("ves", "f"),
+)
+_QUOTES = str.maketrans({"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"})
+_LINKS = frozenset(["of", "in", "at", "by", "on", "to", "for", "de", "du"])
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, single spaces: the form in which words are indexed."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text).translate(_QUOTES)
+        text = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    return " ".join(text.casefold().replace("_", " ").split())
+
+
+def trim(word: str) -> str:
+    """Without the punctuation around it, or a possessive ending."""
+    return re.sub(r"^\W+|'s\W*$|(?<=\w)\W+$", "", word)
+
+
+def squeeze(word: str) -> str:
+    """Without the marks on which spellings of one compound differ: hot dog, hot-dog, hotdog."""
+    return re.sub(r"[-.' ]", "", word)
+
+
+def head(word: str) -> str:
+    """The word that a compound is built on: 'latte' in 'oat latte', 'cup' in 'cup of tea'."""
+    return head_phrase(word)[-1]
+
+
+def head_phrase(word: str) -> list[str]:
+    """A compound's words, up to any preposition."""
+    parts = word.replace("-", " ").split() or [word]
+    return parts[: next((i for i, part in enumerate(parts) if i and part in _LINKS), len(parts))]
+
+
+def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
+    """Every spelling of which `word` could be the plural. One word of a compound changes, and only once."""
+    yield from irregular(word)
+    parts = re.split(r"([ -])", word)
+    for at in range(len(parts) - 1, -1, -2):
+        part = parts[at]
+        regular = [part.removesuffix(plural) + single for plural, single in ENDINGS if part.endswith(plural)]
+        for base in irregular(part) + ([] if part.endswith("ss") else regular):
+            if len(base) > 1:
+                yield "".join([*parts[:at], base, *parts[at + 1 :]])
+
+
+def plurals(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
+    """Spellings that `singulars` takes back to `word`."""
+    yield from irregular(word)
+    parts = re.split(r"([ -])", word)
+    for at in range(0, len(parts), 2):
+        part = parts[at]
+        regular = [part.removesuffix(single) + plural for plural, single in ENDINGS if part.endswith(single)]
+        for form in irregular(part) + [form for form in regular if not form.endswith("ss")]:
+            if len(part) > 1:
+                yield "".join([*parts[:at], form, *parts[at + 1 :]])

@@ -1,0 +1,13 @@
+"""Showing users' text on a terminal."""
+
+import sys
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def note(message: str) -> None:
+    """Progress and remarks go to standard error, apart from results."""
+    print(printable(message), file=sys.stderr)

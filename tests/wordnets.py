@@ -1,0 +1,185 @@
+"""A tiny made-up wordnet, and writers that put any wordnet into the formats that kindof reads."""
+
+import copy
+from collections import defaultdict
+
+from wn import lmf
+from wn.compat.sensekey import escape
+
+from kindof.lexicon.compiler import Edition, Lemma, Synset
+from kindof.lexicon.princeton import SUPERSENSES
+
+# lemmas, supersense, parents (an instance link is marked with @), gloss
+TINY = [
+    ("entity", "Tops", "", "what there is"),
+    ("animal beast", "Tops", "entity", "a living mover"),
+    ("pet", "animal", "animal", "an animal that is kept"),
+    ("tree", "plant", "entity", "a tall plant"),
+    ("oak oak_tree", "plant", "tree", "a tree with acorns"),
+    ("snake serpent", "animal", "animal", "an animal without legs"),
+    ("rattlesnake rattler", "animal", "snake", "a snake that rattles"),
+    ("mouse", "animal", "animal pet", "a small animal"),
+    ("field_mouse", "animal", "mouse", "a mouse of the fields"),
+    ("glorp", "animal", "snake", "a snake that no other wordnet has"),
+    ("Nagini", "person", "@snake", "a snake in a story"),
+    ("idea", "cognition", "", "a second root"),
+    ("plan", "cognition", "idea", "an idea of what to do"),
+]
+
+
+def tiny_edition(rows=TINY):
+    offsets = {lemmas.split()[0]: f"{at + 1:08}" for at, (lemmas, *_) in enumerate(rows)}
+    synsets = [
+        Synset(
+            offsets[lemmas.split()[0]],
+            [
+                Lemma(each, 0, f"{each.lower()}%1:{SUPERSENSES.index(supersense) + 3:02}:00::")
+                for each in lemmas.split()
+            ],
+            supersense,
+            gloss,
+            hypernyms=[offsets[each] for each in parents.split() if each[0] != "@"],
+            instance_of=[offsets[each[1:]] for each in parents.split() if each[0] == "@"],
+        )
+        for lemmas, supersense, parents, gloss in rows
+    ]
+    return Edition("tiny:1", synsets, {"mice": ["mouse"]})
+
+
+def without_instances(edition):
+    edition = copy.deepcopy(edition)
+    for synset in edition.synsets:
+        synset.hypernyms, synset.instance_of = synset.hypernyms + synset.instance_of, []
+    return edition
+
+
+def as_edition(taxonomy):
+    """A compiled taxonomy's links and lemmas, as a reader would have found them."""
+    rank = taxonomy.arrays.member_rank.tolist()
+    synsets = [
+        Synset(
+            taxonomy.offsets[at],
+            [
+                Lemma(taxonomy.lemmas[each].replace(" ", "_"), rank[each], taxonomy.key(each))
+                for each in taxonomy.members(at)
+            ],
+            taxonomy.supersenses[taxonomy.supersense[at]],
+            "a gloss",
+            **{
+                "instance_of" if taxonomy.proper[at] else "hypernyms": [
+                    taxonomy.offsets[each] for each in taxonomy.parents[at]
+                ]
+            },
+        )
+        for at in range(len(taxonomy))
+    ]
+    return Edition(taxonomy.edition, synsets, {})
+
+
+def _senses(edition):
+    senses = defaultdict(list)
+    for synset in edition.synsets:
+        for lemma in synset.lemmas:
+            senses[lemma.text].append((lemma.rank, synset.offset, lemma))
+    return {text: sorted(each, key=lambda sense: sense[:2]) for text, each in senses.items()}
+
+
+def write_princeton(edition, folder):
+    """In this format a synset's id is the position of its line in the file."""
+
+    def line(synset, at):
+        pointers = [("@", each) for each in synset.hypernyms] + [("@i", each) for each in synset.instance_of]
+        return (
+            f"{at.get(synset.offset, 0):08} {SUPERSENSES.index(synset.supersense) + 3:02} n {len(synset.lemmas):02x} "
+            + "".join(f"{lemma.text} 0 " for lemma in synset.lemmas)
+            + f"{len(pointers):03} "
+            + "".join(f"{kind} {at.get(target, 0):08} n 0000 " for kind, target in pointers)
+            + f"| {synset.gloss}\n"
+        )
+
+    header, at = "  1 WordNet 0.1 Copyright nobody\n", {}
+    position = len(header)
+    for synset in edition.synsets:
+        at[synset.offset] = position
+        position += len(line(synset, {}))
+    index = defaultdict(list)
+    for text, senses in _senses(edition).items():
+        index[text.lower()] += [(rank, f"{at[offset]:08}") for rank, offset, _ in senses]
+    folder.mkdir()
+    (folder / "data.noun").write_bytes((header + "".join(line(synset, at) for synset in edition.synsets)).encode())
+    lines = (
+        f"{word} n {len(each)} 0 {len(each)} 0 {' '.join(o for _, o in sorted(each))}\n"
+        for word, each in sorted(index.items())
+    )
+    (folder / "index.noun").write_text("".join(lines))
+    (folder / "noun.exc").write_text(
+        "".join(f"{plural} {' '.join(bases)}\n" for plural, bases in edition.irregular.items())
+    )
+    return folder
+
+
+def write_lmf(edition, path, keys_in_ids=True):
+    """With sense keys inside the ids, as Open English WordNet has them, or as metadata, as OMW does."""
+    name, version = edition.name.split(":")
+    plurals = defaultdict(list)
+    for plural, bases in edition.irregular.items():
+        for base in bases:
+            plurals[base].append({"writtenForm": plural.replace("_", " ")})
+
+    def sense_id(lemma, offset):
+        return (
+            f"{name}-{escape(lemma.key.replace(lemma.text.lower(), lemma.text, 1))}"
+            if keys_in_ids
+            else f"{name}-{lemma.text}-{offset}"
+        )
+
+    entries = [
+        {
+            "id": f"{name}-entry-{at}",
+            "meta": None,
+            "lemma": {"writtenForm": text.replace("_", " "), "partOfSpeech": "n"},
+            "forms": plurals[text],
+            "senses": [
+                {
+                    "id": sense_id(lemma, offset),
+                    "synset": f"{name}-{offset}-n",
+                    "meta": None if keys_in_ids else {"identifier": lemma.key},
+                    "counts": [{"value": lemma.tagged, "meta": None}] if lemma.tagged else [],
+                }
+                for _, offset, lemma in senses
+            ],
+        }
+        for at, (text, senses) in enumerate(_senses(edition).items())
+    ]
+    synsets = [
+        {
+            "id": f"{name}-{synset.offset}-n",
+            "ili": "",
+            "meta": None,
+            "partOfSpeech": "n",
+            "lexfile": f"noun.{synset.supersense}",
+            "members": [sense_id(lemma, synset.offset) for lemma in synset.lemmas],
+            "definitions": [{"text": synset.gloss, "meta": None}],
+            "relations": [
+                {"relType": kind, "target": f"{name}-{target}-n", "meta": None}
+                for kind, targets in [
+                    ("hypernym", synset.hypernyms),
+                    ("instance_hypernym", synset.instance_of),
+                    ("mero_part", synset.parts),
+                ]
+                for target in targets
+            ],
+        }
+        for synset in edition.synsets
+    ]
+    lexicon = {
+        "id": name,
+        "version": version,
+        "label": name,
+        "language": "en",
+        "email": "",
+        "license": "none",
+        "meta": None,
+    }
+    lmf.dump({"lmf_version": "1.1", "lexicons": [{**lexicon, "entries": entries, "synsets": synsets}]}, path)
+    return path
