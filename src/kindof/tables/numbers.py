@@ -1,0 +1,25 @@
+"""Counts and weights as they are typed into tables."""
+
+import numpy as np
+import pandas as pd
+
+from kindof.errors import KindofError
+
+
+def amounts(cells: pd.Series, what: str, where: str) -> pd.Series:
+    """Text cells, indexed by line, as numbers that are finite and not negative."""
+    plain = cells.str.normalize("NFKC")
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
+    problems = [
+        (
+            plain.str.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+"),
+            "could be thousands or a fraction; write it without the mark",
+        ),
+        (~np.isfinite(numbers), "is not a number"),
+        (numbers < 0, "is negative"),
+    ]
+    for bad, problem in problems:
+        if bad.any():
+            at = int(np.argmax(bad))
+            raise KindofError(f"{where} {cells.index[at]}: {what} {cells.iloc[at][:40]!r} {problem}")
+    return numbers
