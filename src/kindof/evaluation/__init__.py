@@ -1,0 +1,1 @@
+"""Scoring rankers against a gold standard, and comparing them."""

@@ -1,0 +1,1 @@
+"""Extractors: functions that add a column to the table of pairs."""

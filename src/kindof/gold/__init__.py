@@ -1,0 +1,1 @@
+"""Gold standards: people’s answers, and the pairs that they vote for."""

@@ -1,0 +1,1 @@
+"""Rankers that are fitted: they turn several columns into one score."""
