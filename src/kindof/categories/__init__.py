@@ -1,0 +1,1 @@
+"""Category utility (Corter and Gluck), and what is built on it."""

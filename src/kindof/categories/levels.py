@@ -1,0 +1,159 @@
+"""The measures applied to each level of a table of items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from kindof.categories import measures
+from kindof.errors import KindofError
+from kindof.tables.numbers import amounts
+from kindof.tables.reader import find_column, text
+
+MAX_ITEMS = 1_000_000
+MAX_CELLS = 500_000_000
+MISSING = ("", "?", "na", "n/a", "#n/a")
+MEASURES: dict[str, Any] = {
+    "cue_validity": measures.cue_validity,
+    "category_validity": measures.category_validity,
+    "collocation": measures.collocation,
+    "cu_category": measures.cu_category,
+    "cu_partition": measures.cu_partition,
+    "cu_category_bits": partial(measures.cu_category, form=measures.entropy),
+    "cu_partition_bits": partial(measures.cu_partition, form=measures.entropy),
+}
+TITLES = {
+    "cue_validity": "Cue validity",
+    "category_validity": "Category validity",
+    "collocation": "Collocation",
+    "cu_category": "CU(c,F), guessing",
+    "cu_partition": "CU(C,F), guessing",
+    "cu_category_bits": "CU(c,F), bits",
+    "cu_partition_bits": "CU(C,F), bits",
+}
+
+
+@dataclass(frozen=True)
+class Utility:
+    levels: dict[str, dict[str, float]]
+    """Each measure's mean over the level's categories, from the most general level down."""
+    items: int
+    attributes: list[str]
+    missing: int
+
+    def best(self, measure: str) -> list[str]:
+        """The level that a measure prefers, or all that tie."""
+        top = max(figures[measure] for figures in self.levels.values())
+        return [level for level, figures in self.levels.items() if np.isclose(figures[measure], top, 1e-9, 1e-12)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "basic_level": self.best("cu_category"), "best": {m: self.best(m) for m in MEASURES}}
+
+
+def level_utility(
+    table: pd.DataFrame,
+    levels: Sequence[str],
+    *,
+    attributes: Sequence[str] | None = None,
+    item: str | None = None,
+    weight: str | None = None,
+    within: str | None = None,
+    name: str = "the table",
+) -> Utility:
+    def at(column: str) -> int:
+        if (found := find_column(list(table.columns), column, name)) is None:
+            raise KindofError(f"{name} has no column {column!r}; its columns are {', '.join(map(str, table.columns))}")
+        return found
+
+    if not levels or len(set(map(at, levels))) < len(levels):
+        raise KindofError("name each level once, such as top,middle,bottom")
+    cells = table.astype(object).where(table.notna(), None).map(text)
+    cells = cells[(cells != "").any(axis=1)]
+    if not 0 < len(cells) <= MAX_ITEMS:
+        raise KindofError(f"{name} has {len(cells):,} items; it needs from 1 to {MAX_ITEMS:,}")
+    values = cells.map(lambda cell: " ".join(cell.casefold().split()))
+    item = item or next(
+        (each for each in ("item", "name", "id") if find_column(list(table), each, name) is not None), None
+    )
+    items = [f"line {line}" for line in cells.index]
+    if item:
+        items = [f"{label!r} ({line})" for label, line in zip(cells.iloc[:, at(item)], items, strict=True)]
+    categories = pd.DataFrame({level: values.iloc[:, at(level)].to_numpy() for level in levels})
+    categories = _nested(categories, items, name)
+    used = {at(each) for each in [*levels, item, weight] if each}
+    chosen = list(map(at, attributes)) if attributes else [i for i in range(values.shape[1]) if i not in used]
+    known = values.iloc[:, chosen].where(~values.iloc[:, chosen].isin(MISSING))
+    known = known.loc[:, known.notna().any().to_numpy()]
+    if known.empty:
+        raise KindofError(f"{name} has no attributes: every column is a level or is empty")
+    weights = np.ones(len(cells))
+    if weight:
+        numeric = pd.api.types.is_numeric_dtype(table.iloc[:, at(weight)])
+        written = cells.iloc[:, at(weight)].astype("str")
+        weights = amounts(written.str.replace(r"(\.\d{3})$", r"\g<1>0", regex=True) if numeric else written,
+                          "the weight", f"{name}, line").to_numpy()  # fmt: skip
+    keep = weights > 0
+    if within:
+        keep &= _within(categories, within, name)
+    if not keep.any():
+        raise KindofError(f"no item of {name} has any weight")
+    has, attribute = _values(known[keep], weights[keep] / weights[keep].sum())
+    figures = {level: _level(categories[level][keep], has, attribute) for level in categories}
+    return Utility(figures, int(keep.sum()), list(map(str, known.columns)), int(known[keep].isna().sum().sum()))
+
+
+def _nested(categories: pd.DataFrame, items: list[str], name: str) -> pd.DataFrame:
+    """The levels from the most general down, once each is known to lie inside the one before."""
+    for level in categories:
+        if (empty := categories[level] == "").any():
+            raise KindofError(f"{name}: item {items[int(np.argmax(empty))]} has no category at the level {level!r}")
+    categories = categories[categories.nunique().sort_values(kind="stable").index]
+    for upper, lower in pairwise(categories):
+        sizes = categories.groupby([lower, upper])[upper].transform("size")
+        usual = categories[upper].to_numpy()[sizes.groupby(categories[lower]).transform("idxmax")]
+        if (stray := categories[upper] != usual).any():
+            row = int(np.argmax(stray))
+            raise KindofError(
+                f"{name}: the levels do not nest. Item {items[row]} puts {lower} {categories[lower][row]!r} under "
+                f"{upper} {categories[upper][row]!r}, and others put it under {usual[row]!r}"
+            )
+    return categories
+
+
+def _within(categories: pd.DataFrame, within: str, name: str) -> np.ndarray:
+    inside = (categories == " ".join(within.casefold().split())).any(axis=1).to_numpy()
+    if not inside.any():
+        raise KindofError(f"{name} has no category {within!r} at any level")
+    return inside
+
+
+def _values(known: pd.DataFrame, weights: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """(item, value) weights, and each value's attribute."""
+    codes = np.column_stack([column.factorize()[0] for _, column in known.items()])
+    sizes = codes.max(axis=0) + 1
+    row, column = np.nonzero(codes >= 0)
+    value = codes[row, column] + (np.cumsum(sizes) - sizes)[column]
+    has = sparse.csr_array((weights[row], (row, value)), shape=(len(known), max(sizes.sum(), 1)))
+    return has, np.repeat(np.arange(len(sizes)), sizes) if sizes.any() else np.zeros(1, dtype=int)
+
+
+def _level(category: pd.Series, has: sparse.csr_array, attribute: np.ndarray) -> dict[str, float]:
+    codes, names = category.factorize()
+    if len(names) * len(attribute) > MAX_CELLS:
+        raise KindofError(
+            f"{len(names):,} categories by {len(attribute):,} attribute values is over the limit of {MAX_CELLS:,}; "
+            "is a column of names being read as an attribute? See --item"
+        )
+    inside = sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes))))) @ has
+    step, population = max(1, 2**20 // len(attribute)), has.sum(axis=0)
+    totals = dict.fromkeys(MEASURES, 0.0)
+    for start in range(0, len(names), step):
+        census = measures.Census(inside[start : start + step].toarray(), population, attribute)
+        for key, measure in MEASURES.items():
+            totals[key] += measure(census).sum()
+    return {key: round(float(total) / len(names), 10) + 0.0 for key, total in totals.items()}

@@ -1,0 +1,168 @@
+import json
+import random
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.metrics import mutual_info_score
+
+import kindof
+from kindof.categories import grouping, measures
+from kindof.paper.corter_gluck import BASIC, LEVELS, claims
+
+# Murphy and Smith, then Hoffmann and Ziessler's three; each is top, middle, bottom.
+EXPECTED = {
+    "cue_validity": [(9, 4.5, 2.25), *[(5, 2.5, 1.25)] * 3],
+    "category_validity": [(4, 4, 4), *[(3, 3, 3)] * 3],
+    "collocation": [(3.5, 3.25, 2.125), (2.5, 2, 1.25), (2, 2, 1.25), (1.5, 1.25, 1.25)],
+    "cu_category": [(0.3125, 0.469, 0.297), (0.375, 0.375, 0.25), (0.125, 0.375, 0.25), (0, 0.125, 0.25)],
+    "cu_partition": [(0.625, 0.625, 0.339), (0.75, 0.5, 0.286), (0.25, 0.5, 0.286), (0, 0.167, 0.286)],
+    "cu_category_bits": [(1.5, 1.5, 0.875), (1, 1, 0.625), (0.5, 1, 0.625), (0, 0.5, 0.625)],
+    "cu_partition_bits": [(3, 2.434, 1.131), (2, 1.434, 0.725), (1, 1.434, 0.725), (0, 0.623, 0.725)],
+}
+
+
+@pytest.fixture(scope="module")
+def results(root):
+    return {name: kindof.utility(root / f"data/stimuli/{name}.csv", LEVELS) for name in BASIC}
+
+
+@pytest.fixture
+def tools(root):
+    return pd.read_csv(root / "data/stimuli/murphy-smith.csv")
+
+
+@pytest.mark.parametrize("measure", EXPECTED)
+def test_the_four_hierarchies(results, measure):
+    found = [[result.levels[level][measure] for level in LEVELS] for result in results.values()]
+    assert np.array(found) == pytest.approx(np.array(EXPECTED[measure]), abs=0.0006)
+
+
+def test_which_claims_do_not_hold(results):
+    assert [claim.claim for claim in claims(results) if claim.verdict == "differs"] == [
+        "M&S: order by CU(c,F), entropy form",
+        "M&S: order by CU(C,F), entropy form",
+        "M&S: people's whole order is that of CU(c,F)",
+        "H&Z 1; 2; 3: collocation picks",
+    ]
+
+
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz"), st.integers(1, 3)), min_size=1))
+def test_the_entropy_form_is_mutual_information_and_weights_are_repeats(rows):
+    table = pd.DataFrame(rows, columns=["level", "value", "weight"])
+    repeated = table.loc[table.index.repeat(table["weight"])]
+    found = kindof.utility(table, ["level"], weight="weight").levels["level"]["cu_partition_bits"]
+    assert found == pytest.approx(mutual_info_score(repeated["level"], repeated["value"]) / np.log(2), abs=1e-8)
+
+
+@given(st.integers(0, 1000))
+def test_the_sparse_form_equals_the_dense_one(seed):
+    rng = np.random.default_rng(seed)
+    members, has = (rng.random(shape) < 0.5 for shape in [(4, 6), (6, 3)])
+    values = np.hstack([has, ~has]).astype(float)
+    census = measures.Census(members @ values, values.sum(axis=0), np.tile(np.arange(3), 2))
+    found = measures.cu_partition_binary(sparse.csr_array(members * 1.0), sparse.csr_array(has * 1.0))
+    assert found == pytest.approx(measures.cu_partition(census), abs=1e-9)
+
+
+def test_a_context_population(tools):
+    assert (
+        kindof.utility(tools, LEVELS, within="Cutter").levels
+        == kindof.utility(tools.query("top == 'cutter'"), LEVELS).levels
+    )
+
+
+def test_a_missing_cell_leaves_the_item_out_of_that_attribute(tools):
+    gappy = tools.assign(head=tools["head"].where(tools.index != 0))
+    parts = kindof.utility(tools.drop(columns="head"), LEVELS), kindof.utility(tools[1:], LEVELS, attributes=["head"])
+    expected = sum(part.levels["middle"]["cu_category"] for part in parts)
+    assert kindof.utility(gappy, LEVELS).levels["middle"]["cu_category"] == pytest.approx(expected)
+
+
+def test_levels_that_do_not_nest(tools):
+    tools = tools.assign(item=[f"tool {at}" for at in tools.index])
+    tools.loc[0, "top"] = "cutter"
+    with pytest.raises(kindof.KindofError, match="do not nest. Item 'tool 0'"):
+        kindof.utility(tools, LEVELS)
+
+
+def test_the_command_reports_a_tie_and_draws(cli, root, tmp_path):
+    arguments = "utility", root / "data/stimuli/hoffmann-ziessler-1.csv", "--levels", "bottom, top,middle"
+    assert "top = middle (a tie)" in cli(*arguments, "-o", "plot.png").stdout
+    assert json.loads(cli(*arguments, "--format", "json").stdout)["levels"]["top"]["cu_partition"] == 0.75
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+MIXED = [
+    ["poodle", "beagle", "collie", "pug"],
+    ["sparrow", "eagle", "heron", "penguin"],
+    ["truck", "bus", "bicycle", "tractor"],
+]
+
+
+def partition(table):
+    return {name: list(words) for name, words in table.groupby("group")["word"]}
+
+
+@pytest.mark.parametrize("groups", [3, None])
+def test_among_everything_the_groups_are_broad(groups):
+    found = partition(kindof.group([word for words in MIXED for word in words], groups=groups))
+    assert sorted(found.values()) == sorted(MIXED)
+    assert {"dog", "bird"} <= set(found)
+
+
+def test_among_dogs_the_groups_are_kinds_of_dog():
+    kinds = {
+        "hound": ["beagle", "bloodhound", "basset"],
+        "spaniel": ["cocker spaniel", "springer spaniel", "clumber"],
+        "terrier": ["Airedale", "fox terrier", "Norfolk terrier"],
+    }
+    assert partition(kindof.group([word for words in kinds.values() for word in words])) == kinds
+
+
+def test_the_list_settles_senses(taxonomy):
+    for others, expected in [
+        (["heron", "stork", "ibis"], "crane.n.05"),
+        (["winch", "hoist", "derrick", "forklift"], "crane.n.04"),
+    ]:
+        senses = [grouping.find(taxonomy, word).members for word in ["crane", *others]]
+        assert (
+            taxonomy.names[taxonomy.member_synset[grouping.settle_senses(taxonomy, senses, grouping.Weights())[0]]]
+            == expected
+        )
+
+
+@given(st.integers(0, 100), st.integers(1, 40))
+def test_every_item_lands_at_or_above_itself_in_any_order(taxonomy, seed, groups):
+    synsets = random.Random(seed).sample(range(len(taxonomy)), 30)
+    names = [taxonomy.names[at] for at in synsets]
+    found = grouping.group_nouns(taxonomy, names, groups)
+    assert len(set(found.values())) == len({name for name, _ in found.values()}) <= groups
+    assert all(found[name][1] in [at, *taxonomy.ancestors[at]] for name, at in zip(names, synsets, strict=True))
+    assert grouping.group_nouns(taxonomy, names[::-1], groups) == found
+
+
+@given(st.integers(0, 1000), st.integers(1, 3))
+def test_no_single_swap_improves_the_choice_of_groups(seed, most):
+    worth = -np.random.default_rng(seed).random((8, 5))
+    item, synset = np.indices(worth.shape).reshape(2, -1)
+    taken = grouping._assign(pd.DataFrame({"item": item, "synset": synset, "worth": worth.ravel()}), most, 0)
+    neighbours = [list(each) for each in combinations(range(5), most) if len(set(each) - set(synset[taken])) <= 1]
+    assert worth.ravel()[taken].sum() >= max(worth[:, each].max(axis=1).sum() for each in neighbours) - 1e-5
+
+
+def test_the_group_command_marks_unknown_items(cli):
+    lines = cli(
+        "group", "-", "--column", "x", "--groups", 1, stdin="x,n\npoodle,1\nglorp,2\n,3\nn02088364,4\n"
+    ).stdout.splitlines()
+    assert lines == [
+        "x,n,group,group_synset",
+        "poodle,1,dog,dog.n.01",
+        "glorp,2,(unknown),",
+        ",3,,",
+        "n02088364,4,dog,dog.n.01",
+    ]
