@@ -1,0 +1,1 @@
+"""The paper’s naming study, run in a browser."""
