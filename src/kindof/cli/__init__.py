@@ -1,0 +1,63 @@
+"""The `kindof` command. Each subcommand's module is imported only when it runs, and imports its library late."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kindof.errors import KindofError
+from kindof.terminal import printable
+from kindof.version import __version__
+
+_MODULES = {
+    "rank": "rank",
+    "explain": "explain",
+    "label": "tables",
+    "group": "tables",
+    "evaluate": "research",
+    "fetch": "research",
+    "utility": "research",
+    "count": "count",
+    "study": "study",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"kindof.cli.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except (KindofError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+        return result
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="kindof")
+def main() -> None:
+    """What kind of thing is this? The category that people would name, from WordNet, offline.
+
+    \b
+    Examples:
+      kindof rank rattler "golden retriever" chair
+      kindof explain rattler
+      kindof label products.csv --column name -o labelled.csv
+
+    \b
+    Shell completion (for zsh or fish, put that name in place of bash):
+      eval "$(_KINDOF_COMPLETE=bash_source kindof)"
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,66 @@
+"""kindof count."""
+
+import codecs
+from pathlib import Path
+
+import click
+
+from kindof.cli import options
+from kindof.errors import KindofError
+from kindof.terminal import note
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The counts file.")
+@click.option("--window", type=click.IntRange(1, 1_000_000), default=100, show_default=True, help="Words in a context.")
+@click.option("--by-document", is_flag=True, help="Make each whole document a context instead.")
+@click.option("--lines", is_flag=True, help="In text files each line is a document. Default: each file.")
+@click.option("--field", default="text", show_default=True, help="Where the text is in JSON Lines and Parquet.")
+@options.encoding
+@click.option("--wordnet", "wordnets", multiple=True, metavar="SOURCE", help="Whose nouns to count; may be repeated.")
+@click.option("--jobs", type=click.IntRange(min=1), help="Processes. Default: one for each core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+def count(
+    corpus: tuple[Path, ...],
+    output: Path,
+    window: int,
+    by_document: bool,
+    lines: bool,
+    field: str,
+    encoding: str,
+    wordnets: tuple[str, ...],
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """Count nouns and their co-occurrences in your own files, for --counts.
+
+    CORPUS is files or folders of text, JSON Lines or Parquet, plain or compressed (gz, bz2, xz, zst). Given counts
+    files instead, it adds them up. After an interruption, the same command resumes.
+
+    \b
+    Examples:
+      kindof count wiki/ news.jsonl.gz -o mine.kindof
+      kindof count part1.kindof part2.kindof -o all.kindof
+    """
+    from kindof.corpus.counts import Counts, merge
+    from kindof.corpus.job import count_corpus
+    from kindof.corpus.shards import Reading
+    from kindof.lexicon.editions import open_wordnet
+    from kindof.store import is_store
+
+    if any(stored := [is_store(path) for path in corpus]):
+        if not all(stored):
+            raise KindofError("give either a corpus to count or counts files to add, not both")
+        counts = merge([Counts.load(path) for path in corpus])
+        counts.save(output)
+    else:
+        try:
+            codec = codecs.lookup(encoding).name
+        except LookupError:
+            raise KindofError(f"{encoding!r} is not the name of an encoding") from None
+        reading = Reading(0 if by_document else window, field, lines, "utf-8-sig" if codec == "utf-8" else codec)
+        taxonomies = [open_wordnet(each) for each in wordnets or [None]]
+        counts = count_corpus(corpus, output, taxonomies, reading, jobs=jobs, scheduler=scheduler)
+    tally = counts.tally
+    note(f"{tally.words:,} words in {tally.contexts:,} contexts; {(tally.joint > 0).sum():,} pairs seen together.")

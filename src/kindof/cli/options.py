@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def formats(*names: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--format", "style", type=click.Choice(names, case_sensitive=False), default=names[0], show_default=True
+    )
+
+
+wordnet = click.option(
+    "--wordnet", metavar="SOURCE", help="A lexicon installed for wn, a WN-LMF file or a Princeton folder. Default: 3.0."
+)
+resources = together(
+    wordnet,
+    click.option("--counts", metavar="FILE", help="A file from 'kindof count', or infini-gram."),
+    click.option("--features", type=click.Path(), multiple=True, metavar="DIR", help="A folder of extractors."),
+)
+answering = together(
+    click.option(
+        "--level",
+        type=click.Choice(["superordinate", "basic"], case_sensitive=False),
+        default="superordinate",
+        help="basic gives the everyday name, which may be the word itself.",
+    ),
+    click.option("--ranker", default="default", metavar="NAME", help="default, SD, PMI, LR, FR, H, L, combined, ..."),
+    resources,
+)
+context = click.option("--context", metavar="TEXT", help="A sentence that shows which sense is meant.")
+encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of text files.")
+reading = together(click.option("--sheet", help="The sheet of a workbook."), encoding)
