@@ -1,0 +1,86 @@
+"""What every stage does: read its parameters, and pass tables on through data/work."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from kindof.errors import KindofError
+from kindof.gold.votes import Gold
+from kindof.lexicon.editions import open_wordnet
+from kindof.lexicon.taxonomy import Taxonomy
+from kindof.terminal import note, printable
+
+WORK, RESULTS = Path("data/work"), Path("eval/results")
+DEVELOPMENT = "_development"
+_GOLD_PARTS = ("nouns", "pairs", "votes", "ballots", "skipped")
+_KINDS = {
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list of names",
+    dict: "a mapping",
+    str: "a name or a path",
+}
+
+
+def param(name: str, kind: type, least: int = 0) -> Any:
+    value = yaml.safe_load(Path("params.yaml").read_bytes())
+    for key in name.split("."):
+        if not isinstance(value, dict) or key not in value:
+            raise KindofError(f"params.yaml has no {name}")
+        value = value[key]
+    if kind in (list, dict) and value is None:
+        return kind()
+    if type(value) is not kind or (kind is int and value < least) or (kind is list and {*map(type, value)} - {str}):
+        raise KindofError(f"{name} must be {_KINDS[kind]}{f', at least {least}' * (kind is int)}; it is {value!r}")
+    return value
+
+
+def source(name: str) -> str:
+    """The `wordnet` or `counts` parameter."""
+    value: str = param(name, str)
+    if Path(value).exists() and not Path(value).resolve().is_relative_to(Path("data/inputs").resolve()):
+        note(f"{name}: {value} is outside data/inputs, so after changing it run: dvc repro --force")
+    return value
+
+
+def taxonomy() -> Taxonomy:
+    return open_wordnet(source("wordnet"))
+
+
+def names(folder: str) -> list[str]:
+    """The golds that an earlier stage wrote: the two that ship, then the rest."""
+    found = sorted(path.name for path in (WORK / folder).iterdir())
+    return sorted(found, key=lambda name: name not in ("definitions", "quoted"))
+
+
+def write(value: Any, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(value, pd.DataFrame):
+        value.to_parquet(path)
+    else:
+        path.write_text(json.dumps(value, indent=1, allow_nan=False) + "\n", encoding="utf-8", newline="\n")
+
+
+def read(path: Path) -> Any:
+    return pd.read_parquet(path) if path.suffix == ".parquet" else json.loads(path.read_bytes())
+
+
+def write_gold(gold: Gold, name: str) -> None:
+    for part in _GOLD_PARTS:
+        write(getattr(gold, part), WORK / "pairs" / name / f"{part}.parquet")
+
+
+def read_gold(name: str) -> Gold:
+    return Gold(*(read(WORK / "pairs" / name / f"{part}.parquet") for part in _GOLD_PARTS))
+
+
+def run(stage: Callable[[], None]) -> None:
+    try:
+        stage()
+    except (KindofError, OSError) as error:
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,21 @@
+"""Write the report."""
+
+from _stage import RESULTS, WORK, read, run, source
+
+from kindof.answers.answerer import Answerer
+from kindof.answers.explanation import explain
+from kindof.extractors.paper import SIX
+from kindof.paper.report import render_report
+from kindof.resources import Resources
+
+
+def main() -> None:
+    answerer = Answerer(wordnet=source("wordnet"))
+    resources = Resources(answerer.taxonomy, source("counts"))
+    figure_1 = explain(answerer, "rattler", None, SIX, resources) if answerer.answer(["rattler"])[0] else None
+    results = (read(RESULTS / f"{name}.json") for name in ("metrics", "agreement", "utility"))
+    page = render_report(read(WORK / "sample.json"), *results, figure_1)
+    (RESULTS / "report.html").write_text(page, encoding="utf-8", newline="\n")
+
+
+run(main)

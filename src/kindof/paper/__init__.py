@@ -1,0 +1,1 @@
+"""Reproducing the two papers: the sample, the published figures, and the report."""

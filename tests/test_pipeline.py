@@ -1,0 +1,195 @@
+"""The slow tests share one clone and run in order, as a researcher would work in it."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+import yaml
+from checkouts import run
+from imports import reached
+from studies import WORDS, serving
+
+STAGES = ["sample", "gold", "candidates", "features", "rank", "evaluate", "agreement", "utility", "report"]
+RESULTS = ["metrics.json", "report.html"]
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_names_exactly_the_code_that_it_reaches(root, stage):
+    deps = yaml.safe_load((root / "dvc.yaml").read_text())["stages"][stage]["deps"]
+    files = [
+        each
+        for dep in deps
+        for each in ([root / dep] if dep.endswith(".py") else (root / dep).glob("*.py"))
+        if dep != "features"
+    ]
+    declared = {file.relative_to(root).as_posix() for file in files if file.name != "__init__.py"}
+    assert declared == reached(root, f"pipeline/{stage}.py")
+
+
+class Clone:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *command, status=0):
+        return run(
+            self.folder,
+            *command,
+            status=status,
+            PYTHONPATH=str(self.folder / "src"),
+            DVC_SITE_CACHE_DIR=str(self.folder.parent / "site"),
+        )
+
+    def repro(self, *options):
+        return set(re.findall(r"Running stage '(\S+)'", self.run("dvc", "repro", *options)))
+
+    def read(self, name):
+        return (self.folder / "eval/results" / name).read_text(encoding="utf-8")
+
+    def edit(self, old, new):
+        path = self.folder / "params.yaml"
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture(scope="module")
+def clone(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("work") / "clone"
+    run(repository, "git", "clone", "--quiet", "--config", "core.autocrlf=true", ".", folder)
+    clone = Clone(folder)
+    clone.first_run = clone.repro()
+    clone.first_results = list(map(clone.read, RESULTS))
+    return clone
+
+
+@pytest.mark.slow
+def test_a_fresh_clone_computes_everything_once_and_stays_clean(clone):
+    """dvc.lock holds the hash of every output, so a clean tree also means the same bytes as when it was committed."""
+    assert clone.first_run == set(STAGES)
+    assert clone.run("git", "status", "--porcelain") == "", "dvc.lock is out of date; run dvc repro and commit it"
+    assert clone.repro() == set()
+
+
+@pytest.mark.slow
+def test_the_report_and_dvcs_own_commands(clone):
+    report = clone.read("report.html")
+    assert all(each in report for each in ["flatters SD", "kindof fetch", ">holds<", ">differs<", ">cannot be tested<"])
+    assert not re.search(r'(src|href)="(?!data:|#)|<script', report)
+    assert "definitions.SD.ra" in clone.run("dvc", "metrics", "show")
+    assert "index.html" in clone.run("dvc", "plots", "show")
+    assert "candidates" in clone.run("dvc", "dag", "--md")
+
+
+@pytest.mark.slow
+def test_a_parameter_reruns_only_what_depends_on_it(clone):
+    clone.edit("trials: 10000", "trials: 500")
+    assert clone.repro() == {"agreement", "report"}
+    clone.edit("trials: 500", "trials: 10000")
+    clone.repro("--no-run-cache")
+    assert list(map(clone.read, RESULTS)) == clone.first_results
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("stage", "old", "new", "message"),
+    [
+        ("sample", "common: 250", "common: 99999", "sample.common is 99999"),
+        ("sample", "common: 250", "common: many", "sample.common must be a whole number"),
+        ("rank", "[combined,", "[best,", "unknown ranker 'best'"),
+    ],
+)
+def test_a_bad_parameter_gets_one_line(clone, stage, old, new, message):
+    clone.edit(old, new)
+    [line] = clone.run("python", f"pipeline/{stage}.py", status=1).splitlines()
+    clone.edit(new, old)
+    assert message in line
+
+
+@pytest.fixture
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")) and not os.environ.get("CI"):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+def take_part(context, link, by_keyboard):
+    page, requested = context.new_page(), []
+    context.on("request", lambda request: requested.append(request.url))
+    page.goto(link)
+    page.get_by_role("button", name="I agree").click()
+    page.get_by_role("button", name="Start").click()
+    for position in range(1, len(WORDS) + 1):
+        page.get_by_text(f"Question {position} of").wait_for()
+        if position == 3:
+            page.close()
+            page = context.new_page()
+            page.goto(link)
+            page.get_by_role("link", name="Back to my last answer").click()
+            assert page.get_by_role("radio", checked=True).count() == 1
+            page.get_by_role("button", name="Next").click()
+            page.get_by_text("Question 3 of").wait_for()
+        page.wait_for_load_state()
+        question = "Who is this?" if page.locator("h1").inner_text() == "Chopin" else "What kind of thing is this?"
+        labels = (
+            page.get_by_role("group", name=question)
+            .get_by_role("radio")
+            .evaluate_all("all => all.map(each => each.value)")
+        )
+        choice = next(
+            at
+            for at, label in enumerate(labels)
+            if label in ("snake", "tree", "wood", "tool", "composer", "city", "musical instrument")
+        )
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        if by_keyboard:
+            page.keyboard.type(str(choice + 1))
+            page.keyboard.press("Enter")
+        else:
+            page.get_by_role("radio").nth(choice).tap()
+            page.get_by_role("button", name="Next").tap()
+    assert page.locator("#code").inner_text() == "DONE"
+    assert {url.split("/")[2] for url in requested} == {link.split("/")[2]}
+
+
+@pytest.mark.slow
+def test_a_study_in_a_browser_and_a_new_extractor_reach_the_report(clone, chromium, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(WORDS))
+    clone.run(
+        "kindof",
+        "study",
+        "create",
+        tmp_path / "s.db",
+        "--words",
+        tmp_path / "words.txt",
+        "--completion-code",
+        "DONE",
+        "--yes",
+    )
+    with serving(tmp_path / "s.db") as (_, address, _):
+        for at in range(4):
+            phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+            take_part(chromium.new_context(**(phone if at % 2 else {})), f"{address}?participant=p{at}", not at % 2)
+    clone.run("kindof", "study", "export", tmp_path / "s.db", "-o", "eval/gold/lab.csv")
+    (clone.folder / "features/mine.py").write_text(
+        "import kindof\n@kindof.feature\ndef mine(pairs, _):\n    return pairs.distance\n"
+    )
+    assert clone.repro() == set(STAGES) - {"sample", "utility"}
+    metrics, report = json.loads(clone.read("metrics.json")), clone.read("report.html")
+    assert (metrics["lab"]["votes"], metrics["lab"]["ceiling"]["em"]) == (24, 100)
+    assert all("mine" in result["rankers"] and "mine" in result["weights"] for result in metrics.values())
+    assert all(
+        each in report for each in ["Table 2 for lab", "Figure 2 for lab", "<th>lab (6)</th>", "100.0% of 6 nouns"]
+    )
+
+
+@pytest.mark.slow
+def test_fetched_sets_and_an_experiment(clone, human_data):
+    clone.run("kindof", "fetch", "--from", human_data)
+    clone.run("dvc", "exp", "run", "-S", "sample.seed=2")
+    metrics, before = json.loads(clone.read("metrics.json")), json.loads(clone.first_results[0])
+    assert {"cao", "mcrae", "wcl"} <= set(metrics)
+    assert metrics["definitions"]["signature"] != before["definitions"]["signature"]
