@@ -1,6 +1,5 @@
 """One stage of data/dvc.yaml: python build.py STAGE. Raw sources are read from data/raw."""
 
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -8,16 +7,24 @@ from pathlib import Path
 import numpy as np
 
 from kindof import store
+from kindof.answers.table import open_table
 from kindof.corpus.brown import count_nouns
 from kindof.corpus.job import count_corpus
-from kindof.corpus.raw import SOURCES, nltk_corpus
+from kindof.corpus.raw import SOURCES, nltk_corpus, write_shards
 from kindof.corpus.shards import Reading
 from kindof.files import SNAPSHOTS
 from kindof.lexicon.compiler import compile_taxonomy
 from kindof.lexicon.editions import builtin_taxonomy, open_wordnet
 from kindof.lexicon.princeton import read_princeton
+from kindof.training import shipping, steering
+from kindof.training.evidence import Evidence
+from kindof.training.examples import load_split, words_of
+from kindof.training.layout import Layout
+from kindof.training.lm import LanguageModels, build_lm
+from kindof.training.ranker import Ranker
 
-RAW = Path(__file__).with_name("raw")
+DATA = Path(__file__).parent
+RAW, LM, MODEL_LABELLED = DATA / "raw", DATA / "lm.kindof", DATA / "model_labelled.csv"
 CORPORA = RAW / "nltk_data" / "corpora"
 
 
@@ -37,11 +44,37 @@ def counts() -> None:
     editions = [builtin_taxonomy(), open_wordnet(CORPORA / "wordnet31"), open_wordnet(CORPORA / "wordnet2021")]
     meta = {"sources": {name: source.terms for name, source in SOURCES.items()}}
     with tempfile.TemporaryDirectory() as folder:
-        for name, source in SOURCES.items():
-            with Path(folder, f"{name}.jsonl").open("w") as shard:
-                shard.writelines(json.dumps({"text": text}) + "\n" for text in source.read(RAW, name))
+        write_shards(RAW, Path(folder))
         count_corpus([Path(folder)], SNAPSHOTS / "counts.kindof", editions, Reading(window=100), meta=meta)
 
 
+def lm() -> None:
+    build_lm(Layout(builtin_taxonomy()), RAW / "states", LM)
+
+
+def _evidence() -> Evidence:
+    layout = Layout(builtin_taxonomy())
+    return Evidence(layout, LanguageModels(layout, LM))
+
+
+def superordinate() -> None:
+    training = load_split(builtin_taxonomy(), MODEL_LABELLED).training
+    ranker = Ranker(_evidence(), training)
+    shipping.build_superordinate(ranker, words_of(training.values()), SNAPSHOTS / "superordinate.kindof")
+
+
+def basic() -> None:
+    above = open_table(builtin_taxonomy(), "superordinate")
+    shipping.build_basic(_evidence(), above, MODEL_LABELLED, SNAPSHOTS / "basic.kindof")
+
+
+def context() -> None:
+    table = open_table(builtin_taxonomy(), "superordinate")
+    wcl = load_split(table.taxonomy, MODEL_LABELLED).training["wcl"]
+    usages = [*steering.wcl_usages(wcl, masked=True), *steering.semcor_usages(table.taxonomy, CORPORA / "semcor")]
+    steering.build_context(store.Store(LM, "lm"), table, usages, SNAPSHOTS / "context.kindof")
+
+
 if __name__ == "__main__":
-    {"taxonomy": taxonomy, "brown": brown, "counts": counts}[sys.argv[1]]()
+    stages = taxonomy, brown, counts, lm, superordinate, basic, context
+    {stage.__name__: stage for stage in stages}[sys.argv[1]]()

@@ -1,0 +1,1 @@
+"""Building the shipped rankers. Nothing here is needed to use them."""

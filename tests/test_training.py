@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from kindof.answers.table import open_table
+from kindof.arrays import group_sum, softmax
+from kindof.gold.fetch import fetch
+from kindof.gold.human import SETS, fetched_folder
+from kindof.gold.sources import named_gold
+from kindof.gold.votes import is_test_word
+from kindof.store import Store
+from kindof.training.choice import Choice, Recipe
+from kindof.training.examples import load_split, words_of
+from kindof.training.layout import Layout
+from kindof.training.shipping import sense_weights
+
+
+@pytest.fixture(scope="module")
+def layout(taxonomy):
+    return Layout(taxonomy)
+
+
+@pytest.fixture(scope="module")
+def fitted(taxonomy):
+    return open_table(taxonomy, "superordinate").store.array("fitted") > 0
+
+
+def test_the_shipped_ranker_saw_no_test_word_and_no_quoted_word(taxonomy, fitted):
+    assert fitted.sum() > 2000
+    assert [word for word in taxonomy.arrays.words[fitted] if is_test_word(word)] == []
+    assert not fitted[words_of([named_gold("quoted", taxonomy)])].any()
+
+
+def test_it_owns_up_to_every_training_word(root, taxonomy, fitted, human_data, tmp_path, monkeypatch):
+    monkeypatch.setenv("KINDOF_HOME", str(tmp_path))
+    for dataset in SETS.values():
+        fetch(dataset, fetched_folder(), human_data)
+    split = load_split(taxonomy, root / "data/model_labelled.csv")
+    assert fitted[words_of(split.training.values())].all()
+    assert not fitted[words_of(split.test.values())].any()
+
+
+def test_the_language_models_snapshot_has_the_rows_that_refitting_expects(root, layout):
+    snapshot = Store(root / "data/lm.kindof", "lm")
+    assert len(snapshot.array("word_label")) == len(layout.pairs)
+    assert len(snapshot.array("word_sense")) == len(layout.readings)
+
+
+def test_sense_weights_keep_a_plurals_odds_against_its_singular(layout):
+    word, member = layout.readings["word"].to_numpy(), layout.readings["member"].to_numpy()
+    wanted = softmax(np.random.default_rng(0).normal(size=len(word)), word)
+    weights = sense_weights(layout, wanted)
+    assert 0 < weights.min() < weights.max() <= 1
+    found = weights[member] / group_sum(weights[member], word)
+    for text in "dog", "shoes", "teeth":
+        at = layout.taxonomy.words.find(text)
+        own = (word == at) & (layout.arrays.member_word[member] == at)
+        np.testing.assert_allclose(found[own], wanted[own])
+
+
+@pytest.mark.parametrize("tree_share", [0, 1])
+def test_a_choice_model_recovers_the_probabilities_that_made_the_choices(tree_share):
+    rng, group = np.random.default_rng(0), np.repeat(np.arange(3000), 4)
+    features = pd.DataFrame(rng.normal(size=(len(group), 3)), columns=["good", "bad", "noise"])
+    utility = (1.5 * features["good"] - features["bad"]).to_numpy()
+    noisy = (utility + rng.gumbel(size=len(group))).reshape(-1, 4)
+    chosen = (noisy == noisy.max(axis=1, keepdims=True)).ravel().astype(float)
+    model = Choice(Recipe(tree_share=tree_share), features, group, chosen, np.ones(len(group)))
+    assert np.abs(softmax(model.scores(features, group), group) - softmax(utility, group)).mean() < 0.04
