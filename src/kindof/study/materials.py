@@ -10,7 +10,7 @@ from kindof.lexicon.lookup import UnknownNounError, find, find_id
 from kindof.lexicon.spelling import fold
 from kindof.pairs import make_pairs
 from kindof.study.database import Noun
-from kindof.tables.reader import FORMATS, MissingColumnError, find_column, read_frame
+from kindof.tables.reader import FORMATS, MissingColumnError, NoRowsError, find_column, read_frame
 
 MAX_NOUNS = 20_000
 PIPELINE_SAMPLE = Path("data/work/sample.csv")
@@ -31,8 +31,9 @@ def read_entries(path: Path, sheet: str | None = None, encoding: str = "utf-8") 
     """A table with `word` and optionally `sense`, or just a word on each line."""
     try:
         table = read_frame(path, ["word"], sheet=sheet, encoding=encoding, limit=MAX_NOUNS)
-    except MissingColumnError:
-        if FORMATS.get(path.suffix.lower()) in ("xlsx", "parquet"):
+    except (MissingColumnError, NoRowsError) as error:
+        kind = FORMATS.get(path.suffix.lower())
+        if kind in ("xlsx", "parquet") or (kind and isinstance(error, NoRowsError)):
             raise
         table = None
     # In a plain list, "word" may be just one of the words.

@@ -38,7 +38,7 @@ def participant(study: Study, token: str) -> Participant | None:
             " WHERE token_hash = ? GROUP BY id",
             [_hashed(token)],
         ).fetchone()
-    return row and Participant(*row)  # type: ignore[no-any-return]
+    return row and Participant(*row)
 
 
 def enrol(study: Study, token: str, name: str) -> None:
@@ -87,7 +87,7 @@ def _trial(db: sqlite3.Connection, who: Participant, position: int) -> sqlite3.R
     row = db.execute("SELECT * FROM trials WHERE participant = ? AND position = ?", [who.id, position]).fetchone()
     if row is None:
         raise RefusedError(404, "There is no such question.")
-    return row  # type: ignore[no-any-return]
+    return row
 
 
 def answer(study: Study, who: Participant, position: int, revision: int, text: str, response_ms: int | None) -> None:

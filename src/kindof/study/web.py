@@ -121,7 +121,7 @@ class Pages:
         if found["agreement"].get("nouns"):
             with self._drawing:
                 picture = base64.b64encode(plots.render(plots.vote_histograms(found["agreement"]), "svg")).decode()
-        tables = {
+        tables: dict[str, Any] = {
             "headlines": results.headlines(found),
             "headers": results.NOUN_HEADERS,
             "rows": results.noun_rows(found),
@@ -135,10 +135,8 @@ class Pages:
             status, message = error.code or 500, f"{error.name}."
         else:
             note(f"Cannot use the database: {error}")
-            status, message = (
-                503,
-                "That was not saved, because the study cannot store it just now. Try again in a moment, or tell the researcher.",
-            )
+            status = 503
+            message = "That was not saved: the study cannot store it just now. Try again soon, or tell the researcher."
         return self._page("problem.html", message=message), status
 
 
