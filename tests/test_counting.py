@@ -85,10 +85,8 @@ def test_the_snapshot_counts_phrases_properly():
 
 
 def test_browns_compounds_and_plurals(taxonomy):
-    sentence = [
-        each.split("/")
-        for each in ["real/JJ", "estate/NN", "men/NNS", "dive/VB", "for/IN", "attorneys/NNS", "general/JJ", "dogs'/NNS$", "stamina/NN"]
-    ]
+    tagged = "real/JJ estate/NN men/NNS dive/VB for/IN attorneys/NNS general/JJ dogs'/NNS$ stamina/NN"
+    sentence = [each.split("/") for each in tagged.split()]
     assert count_nouns([sentence], taxonomy) == dict.fromkeys(
         ["real estate", "man", "attorney general", "dog", "stamina"], 1
     )

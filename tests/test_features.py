@@ -90,9 +90,8 @@ def test_a_bad_extractor_is_named_with_its_first_bad_row(resources, pairs, funct
 def test_an_extractor_cannot_disturb_the_table_and_may_reorder_its_result(resources, pairs):
     @feature
     def messy(pairs, resources):
-        pairs.sort_values("label", inplace=True)
         pairs["distance"] *= 2
-        return pairs["distance"]
+        return pairs.sort_values("label")["distance"]
 
     before = pairs.copy()
     assert extract([messy], pairs, resources)["messy"].tolist() == (2 * before["distance"]).tolist()

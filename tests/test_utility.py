@@ -86,7 +86,7 @@ def test_a_missing_cell_leaves_the_item_out_of_that_attribute(tools):
 def test_levels_that_do_not_nest(tools):
     tools = tools.assign(item=[f"tool {at}" for at in tools.index])
     tools.loc[0, "top"] = "cutter"
-    with pytest.raises(kindof.KindofError, match="do not nest. Item 'tool 0'"):
+    with pytest.raises(kindof.KindofError, match=r"do not nest\. The item 'tool 0'"):
         kindof.utility(tools, LEVELS)
 
 

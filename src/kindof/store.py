@@ -100,7 +100,7 @@ class Store:
 
     def view(self, name: str) -> memoryview:
         code, start, size = self._layout[name]
-        return self._data[start : start + size].cast(code)  # type: ignore[no-any-return]
+        return self._data[start : start + size].cast(code)
 
     def array(self, name: str) -> NDArray[Any]:
         import numpy as np

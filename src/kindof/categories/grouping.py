@@ -26,9 +26,9 @@ class Weights:
 
     naturalness: float = 0.5
     basic: float = 0.3
-    floor: float = 0.003
+    floor: float = 0.03
     glosses: float = 1.0
-    prior: float = 0.5
+    prior: float = 0.15
     opening: float = 0.4
 
 
@@ -74,7 +74,7 @@ def settle_senses(taxonomy: Taxonomy, senses: Sequence[Sequence[int]], weights: 
         others = np.bincount(above, p[sense])[above] - np.bincount(own, p[sense])[own]
         crowding = np.bincount(sense, others.clip(min=0) / (len(senses) - 1) / chance) / np.bincount(sense)
         p = softmax(weights.prior * prior + np.log(crowding + 1e-9), item)
-    return member[pd.Series(p).groupby(item).idxmax()]  # type: ignore[no-any-return]
+    return member[pd.Series(p).groupby(item).idxmax()]
 
 
 def _options(taxonomy: Taxonomy, members: Ints, weights: Weights) -> pd.DataFrame:

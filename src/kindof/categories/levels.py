@@ -1,5 +1,6 @@
 """The measures applied to each level of a table of items."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +18,7 @@ from kindof.tables.reader import find_column, text
 
 MAX_ITEMS = 1_000_000
 MAX_CELLS = 500_000_000
-MISSING = ("", "?", "na", "n/a", "#n/a")
+MISSING = ("", "?", "na", "n/a", "nan", "#n/a", "#div/0!", "#name?", "#num!", "#ref!", "#value!")
 MEASURES: dict[str, Any] = {
     "cue_validity": measures.cue_validity,
     "category_validity": measures.category_validity,
@@ -76,13 +77,13 @@ def level_utility(
     cells = cells[(cells != "").any(axis=1)]
     if not 0 < len(cells) <= MAX_ITEMS:
         raise KindofError(f"{name} has {len(cells):,} items; it needs from 1 to {MAX_ITEMS:,}")
-    values = cells.map(lambda cell: " ".join(cell.casefold().split()))
+    values = cells.map(_value)
     item = item or next(
         (each for each in ("item", "name", "id") if find_column(list(table), each, name) is not None), None
     )
-    items = [f"line {line}" for line in cells.index]
+    items = [f"on line {line}" for line in cells.index]
     if item:
-        items = [f"{label!r} ({line})" for label, line in zip(cells.iloc[:, at(item)], items, strict=True)]
+        items = [f"{label!r} {line}" for label, line in zip(cells.iloc[:, at(item)], items, strict=True)]
     categories = pd.DataFrame({level: values.iloc[:, at(level)].to_numpy() for level in levels})
     categories = _nested(categories, items, name)
     used = {at(each) for each in [*levels, item, weight] if each}
@@ -103,30 +104,35 @@ def level_utility(
     if not keep.any():
         raise KindofError(f"no item of {name} has any weight")
     has, attribute = _values(known[keep], weights[keep] / weights[keep].sum())
-    figures = {level: _level(categories[level][keep], has, attribute) for level in categories}
+    figures = {str(level): _level(categories[level][keep], has, attribute) for level in categories}
     return Utility(figures, int(keep.sum()), list(map(str, known.columns)), int(known[keep].isna().sum().sum()))
+
+
+def _value(cell: str) -> str:
+    """The same for all the ways of typing one value."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".0")
 
 
 def _nested(categories: pd.DataFrame, items: list[str], name: str) -> pd.DataFrame:
     """The levels from the most general down, once each is known to lie inside the one before."""
     for level in categories:
         if (empty := categories[level] == "").any():
-            raise KindofError(f"{name}: item {items[int(np.argmax(empty))]} has no category at the level {level!r}")
+            raise KindofError(f"{name}: the item {items[int(np.argmax(empty))]} has no category at the level {level!r}")
     categories = categories[categories.nunique().sort_values(kind="stable").index]
-    for upper, lower in pairwise(categories):
+    for upper, lower in pairwise(categories.columns):
         sizes = categories.groupby([lower, upper])[upper].transform("size")
         usual = categories[upper].to_numpy()[sizes.groupby(categories[lower]).transform("idxmax")]
         if (stray := categories[upper] != usual).any():
             row = int(np.argmax(stray))
             raise KindofError(
-                f"{name}: the levels do not nest. Item {items[row]} puts {lower} {categories[lower][row]!r} under "
+                f"{name}: the levels do not nest. The item {items[row]} puts {lower} {categories[lower][row]!r} under "
                 f"{upper} {categories[upper][row]!r}, and others put it under {usual[row]!r}"
             )
     return categories
 
 
 def _within(categories: pd.DataFrame, within: str, name: str) -> np.ndarray:
-    inside = (categories == " ".join(within.casefold().split())).any(axis=1).to_numpy()
+    inside = (categories == _value(within)).any(axis=1).to_numpy()
     if not inside.any():
         raise KindofError(f"{name} has no category {within!r} at any level")
     return inside

@@ -28,7 +28,7 @@ class Census:
     def observed(self, weights: Floats) -> Floats:
         """For each value, the weight of the items that have any value of its attribute."""
         same = sparse.csr_array((np.ones(len(self.attribute)), (np.arange(len(self.attribute)), self.attribute)))
-        return (weights @ same)[..., self.attribute]  # type: ignore[no-any-return]
+        return (weights @ same)[..., self.attribute]
 
     def given(self, weights: Floats) -> Floats:
         """P(f | a set of items), from the weights of those items."""
@@ -50,7 +50,7 @@ def guessing(p: Floats) -> Floats:
 
 def entropy(p: Floats) -> Floats:
     """A value's part in the uncertainty, in bits and negated."""
-    return xlogy(p, p) / np.log(2)  # type: ignore[no-any-return]
+    return xlogy(p, p) / np.log(2)
 
 
 FORMS: dict[str, Callable[[Floats], Floats]] = {"guessing": guessing, "entropy": entropy}
@@ -92,4 +92,4 @@ def cu_partition_binary(members: sparse.csr_array, has: sparse.csr_array) -> Flo
     items = has.shape[0]
     size, inside, p_f = members.sum(axis=1), members @ has, has.sum(axis=0) / items
     squares = _ratio(inside.power(2).sum(axis=1), size**2) - 2 * _ratio(inside @ p_f, size) + p_f @ p_f
-    return 2 * _ratio(size, items - size) * squares  # type: ignore[no-any-return]
+    return 2 * _ratio(size, items - size) * squares

@@ -100,9 +100,8 @@ class Counts:
     def load(cls, path: PathLike) -> Counts:
         file = store.Store(path, "counts")
         terms, meta = file.strings("terms").all, dict(file.meta)
-        pairs = np.repeat(np.arange(len(terms)) * len(terms), np.diff(file.array("labels.starts"))) + file.array(
-            "labels"
-        )
+        word = np.repeat(np.arange(len(terms)), np.diff(file.array("labels.starts")))
+        pairs = word * len(terms) + file.array("labels")
         arrays = (file.array(name).astype(np.int64) for name in ("occurrences", "present", "joint"))
         tally = Tally(meta.pop("words"), meta.pop("contexts"), *arrays)
         return cls(terms, pairs, tally, meta.pop("window"), meta, f"{file.path.stem}:{file.digest}")

@@ -170,6 +170,6 @@ def _cluster(matcher: Matcher, window: int, address: str) -> Iterator[tuple[Subm
         shared = client.submit(pickle.loads, pickle.dumps(matcher), pure=False)
 
         def submit(batch: list[str]) -> Callable[[], Tally]:
-            return client.submit(Matcher.count, shared, np.array(batch, dtype=object), window, pure=False).result  # type: ignore[no-any-return]
+            return client.submit(Matcher.count, shared, np.array(batch, dtype=object), window, pure=False).result
 
         yield submit, 2 * max(sum(client.nthreads().values()), 2)

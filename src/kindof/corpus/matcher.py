@@ -61,8 +61,8 @@ class Matcher:
             done.update(ids.tolist())
         forms.pop((), None)
         self.pairs = np.sort(pd.unique(np.concatenate(keys)))
-        word, label = np.divmod(self.pairs, len(index))
-        self._pair_starts = starts_of(word, len(index))
+        noun, label = np.divmod(self.pairs, len(index))
+        self._pair_starts = starts_of(noun, len(index))
         self._pair_column, labels = pd.factorize(label)
         self._columns = len(labels) + 1
         self._column = np.full(len(index), len(labels))
@@ -112,7 +112,8 @@ class Matcher:
 
     def _match(self, tokens: Ints, context: Ints) -> tuple[Ints, Ints, Ints]:
         """The start, length and term of every match, overlapping ones included."""
-        start, node, found = np.arange(len(tokens)), tokens, []
+        start, node = np.arange(len(tokens)), tokens
+        found: list[tuple[Ints, ...]] = []
         while len(start):
             length = len(found) + 1
             owner, at = expand(self._node_starts, node)

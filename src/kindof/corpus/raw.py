@@ -1,6 +1,7 @@
 """The raw sources of the built-in counts: what they are, on what terms, and their text."""
 
 import gzip
+import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -63,3 +64,10 @@ SOURCES = {
     "state_union": Source("State of the Union addresses; public domain", _plain),
     "inaugural": Source("Inaugural addresses; public domain", _plain),
 }
+
+
+def write_shards(raw: Path, folder: Path) -> None:
+    """The built-in counts' corpus, as a JSON Lines file for each source."""
+    for name, source in SOURCES.items():
+        with (folder / f"{name}.jsonl").open("w") as shard:
+            shard.writelines(json.dumps({"text": text}) + "\n" for text in source.read(raw, name))

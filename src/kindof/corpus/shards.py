@@ -108,7 +108,8 @@ def _json_lines(path: Path, reading: Reading) -> Iterator[str]:
         try:
             record = json.loads(line)
         except ValueError:
-            raise KindofError(f"line {number} is not JSON, or is over {MAX_DOCUMENT:,} characters") from None
+            problem = f"is over {MAX_DOCUMENT:,} characters" if len(line) > MAX_DOCUMENT else "is not JSON by itself"
+            raise KindofError(f"line {number} {problem}; JSON Lines has one record on each line") from None
         text = record[_field(record, reading.field, f"line {number}")] if isinstance(record, dict) else record
         if not isinstance(text, str | None):
             raise KindofError(f"line {number}: {reading.field!r} is not text")
@@ -129,5 +130,5 @@ def _parquet(path: Path, field: str) -> Iterator[str]:
 def _field(names: Iterable[str], field: str, where: str) -> str:
     found = field if field in names else next((name for name in names if name.lower() == field.lower()), None)
     if found is None:
-        raise KindofError(f"{where} has no field {field!r}, only {', '.join(names)}; see --field")
+        raise KindofError(f"{where} has no field {field!r}, only {list(names)}; see --field")
     return found

@@ -28,7 +28,7 @@ def kappa(votes: Sequence[int], *, uniform: bool = False) -> float | None:
 
 @lru_cache(maxsize=256)
 def _simulated_tops(k: int, n: int, trials: int, seed: int) -> Ints:
-    return np.random.default_rng([seed, k, n]).multinomial(n, np.full(k, 1 / k), size=trials).max(axis=1)  # type: ignore[no-any-return]
+    return np.random.default_rng([seed, k, n]).multinomial(n, np.full(k, 1 / k), size=trials).max(axis=1)
 
 
 def simulated_p(k: int, n: int, top: int, trials: int = 10_000, seed: int = 0) -> float:

@@ -17,7 +17,7 @@ from kindof.gold.human import MIN_VOTES, SETS
 from kindof.gold.sources import ABOUT, named_answers
 from kindof.gold.table import clean, read_gold
 from kindof.gold.votes import Gold, is_test_word, require_nouns, resolve
-from kindof.paper.sample import sample_answers
+from kindof.paper.sample import SmallWordnetError, sample_answers
 from kindof.rankers.scoring import score_gold
 from kindof.resources import open_resources
 
@@ -59,8 +59,11 @@ def evaluate(
             raise KindofError(f"{name} has no test words")
     votes = require_nouns(resolve(answers, taxonomy, MIN_VOTES.get(named or "", 0)), name)
 
-    def development() -> tuple[Gold, pd.DataFrame]:
-        sample = resolve(sample_answers(taxonomy, "development"), taxonomy)
+    def development() -> tuple[Gold, pd.DataFrame] | None:
+        try:
+            sample = resolve(sample_answers(taxonomy, "development"), taxonomy)
+        except SmallWordnetError:
+            return None
         return sample, extract([each for each in extractors if not each.reads_glosses], sample.pairs, resources)
 
     readers = [each.name for each in extractors if each.reads_glosses]

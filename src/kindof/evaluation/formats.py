@@ -118,9 +118,8 @@ class Evaluation(dict[str, Any]):
                 f"One person is scored against the rest, on the {share:.0f}% of answer lists that hold a candidate."
             )
         if (coverage := self["coverage"])["never_counted"]:
-            notes.append(
-                f"{coverage['never_counted']:,} of {coverage['pairs']:,} pairs were never counted; PMI and LR give them 0."
-            )
+            never, pairs = coverage["never_counted"], coverage["pairs"]
+            notes.append(f"{never:,} of {pairs:,} pairs were never counted; PMI and LR give them 0.")
         if share := self.get("agreement", {}).get("clear_favourite"):
             notes.append(f"{share:.1%} of the nouns have a clear favourite (p < {ALPHA}).")
         return [*notes, self["signature"]]
@@ -128,7 +127,7 @@ class Evaluation(dict[str, Any]):
     def _latex(self) -> str:
         def cell(value: Any) -> str:
             if isinstance(value, tuple):
-                return value[0] + (f"$^{{{value[1]}}}$" if value[1] else "")  # type: ignore[no-any-return]
+                return value[0] + (f"$^{{{value[1]}}}$" if value[1] else "")
             return _latex(str(value))
 
         body = tabulate([list(map(cell, row)) for row in self.rows()], HEADERS, "latex_raw", disable_numparse=True)

@@ -30,9 +30,8 @@ def summarise(
     seed: int = 0,
 ) -> dict[str, Any]:
     judge = Judge(gold)
-    per_noun = {
-        ranker: judge(scores.table[ranker].to_numpy(), scores.bare.get(ranker)) for ranker in map(str, scores.table)
-    }  # type: ignore[arg-type]
+    bare = {ranker: scores.bare[ranker].to_numpy() for ranker in scores.bare.columns}
+    per_noun = {ranker: judge(scores.table[ranker].to_numpy(), bare.get(ranker)) for ranker in scores.table.columns}
     figures = totals({**per_noun, "random": judge.random()}, resamples, seed)
     arrays = taxonomy.arrays
     supersense = np.array(taxonomy.supersenses)[arrays.supersense[arrays.member_synset[gold.nouns["member"]]]]
@@ -73,9 +72,8 @@ def totals(per_noun: Mapping[str, pd.DataFrame], resamples: int = 1000, seed: in
 
 
 def by_group(per_noun: Mapping[str, pd.DataFrame], group: pd.Series) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        key: {"nouns": int(size), "rankers": {}} for key, size in group.groupby(group).size().items()
-    }  # type: ignore[misc]
+    sizes = group.groupby(group).size()
+    found: dict[str, Any] = {str(key): {"nouns": int(size), "rankers": {}} for key, size in sizes.items()}
     for name, figures in per_noun.items():
         for key, means in figures[["ra", "em"]].groupby(group).mean().round(2).iterrows():
             found[str(key)]["rankers"][name] = (means + 0.0).to_dict()
@@ -89,18 +87,19 @@ def _number(value: float) -> float:
 def _digest(gold: Gold) -> str:
     """Of the votes that count, so that neither row order nor file format changes it."""
     votes = gold.pairs[["member", "candidate"]].assign(votes=gold.votes["votes"].round(6))[gold.chosen]
-    return hashlib.sha256(votes.sort_values(list(votes)).to_numpy(dtype="<f8").tobytes()).hexdigest()[:8]
+    return hashlib.sha256(votes.sort_values(list(votes.columns)).to_numpy(dtype="<f8").tobytes()).hexdigest()[:8]
 
 
 def _misses(gold: Gold, scores: pd.Series, per_noun: pd.DataFrame) -> list[dict[str, Any]]:
     misses = []
-    for item, ra in per_noun.loc[per_noun["em"] < 100, "ra"].round(2).nsmallest(MISSES).items():
+    worst = per_noun.loc[per_noun["em"] < 100, "ra"].round(2).nsmallest(MISSES)
+    for item, ra in zip(worst.index, worst.tolist(), strict=True):
         rows = gold.chosen & (gold.votes["item"] == item).to_numpy()
         labels = gold.pairs["label"][rows]
         picked, wanted = labels[scores[rows] == scores[rows].max()], labels[gold.winners[rows]]
         misses.append(
             {"word": gold.nouns["word"][item], "picked": picked.tolist(), "wanted": wanted.tolist(), "ra": ra + 0.0}
-        )  # type: ignore[call-overload]
+        )
     return misses
 
 

@@ -26,7 +26,7 @@ def H(pairs: pd.DataFrame, resources: Resources) -> Floats:
     child, parent = resources.taxonomy.arrays.parents.nonzero()
     counts = resources.synset_counts[child]
     share = counts / np.bincount(parent, counts)[parent]
-    return (np.bincount(parent, entr(share)) / np.log(2)).round(DIGITS)[pairs["candidate"]]  # type: ignore[no-any-return]
+    return (np.bincount(parent, entr(share)) / np.log(2)).round(DIGITS)[pairs["candidate"]]
 
 
 @feature

@@ -48,7 +48,7 @@ class Gold:
     @cached_property
     def winners(self) -> Bools:
         votes = self.votes["votes"].to_numpy()
-        return (votes == group_max(votes, self.pairs["noun"].to_numpy())) & (votes > 0)  # type: ignore[no-any-return]
+        return (votes == group_max(votes, self.pairs["noun"].to_numpy())) & (votes > 0)
 
     def rows(self, values: pd.Series) -> Floats:
         """A value for each noun, repeated over its rows of `pairs`."""
@@ -101,7 +101,8 @@ def _nouns(ballots: pd.DataFrame, taxonomy: Taxonomy) -> tuple[pd.DataFrame, pd.
     """The distinct nouns, each one's senses, and each ballot's noun. Two spellings of a noun are one noun."""
     spelling, spellings = pd.MultiIndex.from_frame(ballots[["word", "sense"]]).factorize()
     items: dict[object, int] = {}
-    nouns, senses, item_of_spelling = [], [], []
+    nouns: list[tuple[str, str]] = []
+    senses, item_of_spelling = [], []
     for word, sense in spellings:
         hint = _HINT.search(word)
         try:

@@ -85,7 +85,7 @@ class Arrays:
 
     @cached_property
     def word_first_sense(self) -> Ints:
-        return self.member_synset[self.word_members[self.word_starts[:-1]]]  # type: ignore[no-any-return]
+        return self.member_synset[self.word_members[self.word_starts[:-1]]]
 
     @cached_property
     def words(self) -> pd.Index:
@@ -101,4 +101,4 @@ class Arrays:
 
     def cumulative(self, values: NDArray[Any]) -> Floats:
         """Each synset's value plus those of all its descendants, each counted once."""
-        return values + self.above.T @ values  # type: ignore[no-any-return]
+        return values + self.above.T @ values

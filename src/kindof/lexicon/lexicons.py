@@ -108,7 +108,7 @@ def _offsets(ids: list[str]) -> dict[str, str]:
 def _sense_key(sense: Any, lexicon: str) -> str:
     """OMW's lexicons keep the key as metadata, and Open English WordNet's inside the id."""
     if "%" in (key := (sense.get("meta") or {}).get("identifier", "")):
-        return key  # type: ignore[no-any-return]
+        return key
     return unescape(sense["id"], flavor=SENSE_ID_LEXICONS.get(lexicon, "oewn-v2")) if "__" in sense["id"] else ""
 
 

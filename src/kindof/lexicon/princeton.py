@@ -19,7 +19,7 @@ SUPERSENSES = """Tops act animal artifact attribute body cognition communication
 motive object person phenomenon plant possession process quantity relation shape state substance time""".split()  # noqa: SIM905
 
 
-class _Reader(WordNetCorpusReader):  # type: ignore[misc]
+class _Reader(WordNetCorpusReader):
     def map_wn(self, version: str = "wordnet") -> None:
         """nltk would load its own WordNet here, only to line up translations."""
 

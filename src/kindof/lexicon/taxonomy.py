@@ -108,4 +108,5 @@ class Taxonomy:
 
     def competes(self, base: int, word: int) -> bool:
         """Whether a lemma that looks like the plural of `base` is also read as that: shoes is, stamina is not."""
-        return len(self.words[base]) > 2 and self.usage(base) > self.usage(word)
+        margin = 0 if self.words[word].endswith(("s", "men")) else 2  # An irregular plural needs more evidence.
+        return len(self.words[base]) > 2 and self.usage(base) > self.usage(word) + margin

@@ -39,4 +39,4 @@ def fit_combined(examples: Examples, steps: int = 20) -> Combined:
             accuracy = (weight @ (others[:, None] + margin[:, None] * grid > 0)).round(9)
             if accuracy.max() > best:
                 weights[at], best, improved = accuracy.argmax(), accuracy.max(), True
-    return Combined(dict(zip(examples.features, weights.tolist(), strict=True)))
+    return Combined(dict(zip(examples.features.columns, weights.tolist(), strict=True)))

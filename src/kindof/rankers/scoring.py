@@ -47,13 +47,13 @@ def score_gold(
     gold: Gold,
     features: pd.DataFrame,
     taxonomy: Taxonomy,
-    development: Callable[[], tuple[Gold, pd.DataFrame]],
+    development: Callable[[], tuple[Gold, pd.DataFrame] | None],
     *,
     gloss_readers: Sequence[str] = (),
     from_glosses: bool = False,
     fitting: Fitting = Fitting(),
 ) -> Scores:
-    """`development` gives the development sample and its features, and is called only if they are needed."""
+    """`development` gives the development sample and its features, if there is one. It is called only at need."""
     barred = [*gloss_readers, *(["default"] if "default" in fitting.rankers else [])] if from_glosses else []
     scores = Scores(features.drop(columns=barred, errors="ignore"), pd.DataFrame(index=features.index))
     scores.notes["not_applicable"] = dict.fromkeys(barred, "reads the glosses that this gold is made from")
@@ -68,9 +68,9 @@ def score_gold(
     if small:
         inputs = inputs.drop(columns=list(gloss_readers), errors="ignore")
     if fits and inputs.empty:
-        scores.notes["not_applicable"] |= dict.fromkeys(fits, "every extractor reads glosses")
-    elif fits and small:
-        sample, sample_features = development()
+        scores.notes["not_applicable"] |= dict.fromkeys(fits, "has only extractors that read glosses to learn from")
+    elif fits and small and (found := development()):
+        sample, sample_features = found
         unseen = sample.chosen & ~np.isin(sample.pairs["word_id"], gold.pairs["word_id"])
         training = _examples(sample, sample_features[inputs.columns]).only(unseen)
         models = {name: fit(training) for name, fit in fits.items()}
@@ -80,11 +80,16 @@ def score_gold(
         scores.notes["fitting"] = "fitted on the development sample"
         if "combined" in models:
             scores.notes["weights"] = models["combined"].weights
+    elif fits and small:
+        scores.notes["not_applicable"] |= dict.fromkeys(fits, "needs more nouns than this gold and wordnet have")
     elif fits:
         scores.table = scores.table.assign(**_cross_validated(gold, inputs, word, taxonomy, fits))
         scores.notes["fitting"] = f"cross-validated in {FOLDS} folds by word"
     if "default" in fitting.rankers and not from_glosses:
         _add_default(scores, gold, taxonomy)
+    # Single precision drops the last digits of exp and log, on which processors disagree.
+    scores.table = scores.table.astype({name: np.float32 for name in FITTED if name in scores.table})
+    scores.bare = scores.bare.astype(np.float32)
     return scores
 
 
@@ -98,7 +103,7 @@ def _cross_validated(
     words, at = np.unique(word, return_inverse=True)
     shuffled = np.argsort(np.argsort([word_hash(taxonomy.words[each]) >> 200 for each in words.tolist()]))[at]
     fold, examples = shuffled % FOLDS, _examples(gold, features)
-    scores = {name: np.zeros(len(word)) for name in fits}
+    scores: dict[str, Floats] = {name: np.zeros(len(word)) for name in fits}
     for held_out in range(FOLDS):
         training = examples.only(gold.chosen & (fold != held_out) & (shuffled < MAX_FITTED_NOUNS))
         testing = examples.only(fold == held_out)

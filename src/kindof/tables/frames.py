@@ -36,4 +36,4 @@ def with_columns(
         prefix + name: added[prefix + name].astype("str" if kind is str else float).array
         for name, kind in types.items()
     }
-    return table.assign(**typed)  # type: ignore[no-any-return]
+    return table.assign(**typed)

@@ -1,5 +1,7 @@
 """Counts and weights as they are typed into tables."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,7 +12,7 @@ def amounts(cells: pd.Series, what: str, where: str) -> pd.Series:
     """Text cells, indexed by line, as numbers that are finite and not negative."""
     plain = cells.str.normalize("NFKC")
     numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-    problems = [
+    problems: list[tuple[Any, str]] = [
         (
             plain.str.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+"),
             "could be thousands or a fraction; write it without the mark",

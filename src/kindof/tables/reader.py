@@ -30,6 +30,10 @@ class MissingColumnError(KindofError):
     pass
 
 
+class NoRowsError(KindofError):
+    pass
+
+
 class Row(NamedTuple):
     line: int
     cells: list[Any]
@@ -104,7 +108,7 @@ def read_frame(
                 if len(cells) > limit:
                     raise KindofError(f"{path} has more than {limit:,} rows, which is the limit")
         if not cells:
-            raise KindofError(f"{path}, line {table.header.line}: there are no rows below the header")
+            raise NoRowsError(f"{path}, line {table.header.line}: there are no rows below the header")
     return pd.DataFrame(cells, index=lines, columns=names, dtype="str")
 
 
