@@ -1,6 +1,6 @@
 """What an extractor may read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from kindof.store import Store
 class Resources:
     taxonomy: Taxonomy
     counts_source: PathLike | None = None
+    _last: list[Any] = field(default_factory=lambda: [None], init=False, repr=False, compare=False)
 
     @cached_property
     def counts(self) -> CountSource:
@@ -52,13 +53,13 @@ class Resources:
 
     def contingency(self, pairs: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
         """The contexts that hold each pair's word, its label, and both; NaN if never counted."""
-        vocabulary, word, label = self.taxonomy.arrays.words, pairs["word_id"].to_numpy(), pairs["label_id"].to_numpy()
-        counts = self.counts
-        return (
-            counts.presence(vocabulary, word),
-            counts.presence(vocabulary, label),
-            counts.together(vocabulary, word, label),
-        )
+        word, label = pairs["word_id"].to_numpy(), pairs["label_id"].to_numpy()
+        last = self._last[0]  # Several extractors in a row ask about the same pairs.
+        if not (last and np.array_equal(last[0], word) and np.array_equal(last[1], label)):
+            vocabulary, counts = self.taxonomy.arrays.words, self.counts
+            found = counts.presence(vocabulary, word), counts.presence(vocabulary, label)
+            last = self._last[0] = word.copy(), label.copy(), *found, counts.together(vocabulary, word, label)
+        return last[2].copy(), last[3].copy(), last[4].copy()
 
     def coverage(self, pairs: pd.DataFrame) -> dict[str, Any]:
         """The counts in use, and how many of these pairs they say nothing of."""

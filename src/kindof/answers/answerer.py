@@ -109,26 +109,45 @@ class Answerer:
         sense = taxonomy.names[taxonomy.member_synset[reading.member]]
         return Answer(text, sense, best.word, best.synset, best.probability, details, reading.match.head)
 
-    def _details(self, text: str) -> Details:
-        return self.answer([text])[0].details
-
     def _bulk(self, texts: Sequence[str]) -> list[Answer]:
         """The same answers. A plain lemma's is read from the table; anything else is worked out once."""
-        taxonomy, table, details = self.taxonomy, self.table, self._details
-        position, names, lemmas = taxonomy.words.positions.get, taxonomy.names.all, taxonomy.lemmas.all
-        synset_of, synsets, say = taxonomy.member_synset, table.candidates.values, table.say
-        members, rows, thousandths = table.best_member, table.best_row, table.best_thousandths
+        position, lemmas, said = self.taxonomy.words.positions.get, self.taxonomy.lemmas.all, self.table.best_said
         others: dict[str, Answer] = {}
-        answers = []
+        answers: list[Answer] = []
         for text in texts:
             word = position(text)
             if word is None:
                 word = position(text.lower().replace("_", " "))
-            if word is not None and (row := rows[word]) >= 0:
-                sense, probability = names[synset_of[members[word]]], thousandths[word] / 1000
-                answers.append(Answer(text, sense, lemmas[say(row)], names[synsets[row]], probability, details))
+            if word is not None and (member := said[word]) >= 0:
+                answers.append(_Listed(text, lemmas[member], word, self))
             else:
                 if text not in others:
                     [others[text]] = self.answer([text])
                 answers.append(others[text])
         return answers
+
+
+class _Listed(Answer):
+    """A plain lemma's answer in a long list. All but the word itself is read from the table when it is asked for."""
+
+    __slots__ = ("_answerer", "_word")
+    head = error = None
+
+    def __init__(self, input: str, answer: str, word: int, answerer: Answerer) -> None:
+        self.input, self.answer, self._word, self._answerer = input, answer, word, answerer
+
+    @property
+    def sense(self) -> str:  # type: ignore[override]
+        return self._answerer.taxonomy.names[self._answerer.table.best_sense[self._word]]
+
+    @property
+    def synset(self) -> str:  # type: ignore[override]
+        return self._answerer.taxonomy.names[self._answerer.table.best_synset[self._word]]
+
+    @property
+    def probability(self) -> float:  # type: ignore[override]
+        return self._answerer.table.best_thousandths[self._word] / 1000
+
+    @property
+    def details(self) -> Details:  # type: ignore[override]
+        return self._answerer.answer([self.input])[0].details

@@ -40,8 +40,7 @@ def write_table(
         "sense_costs": costs(sense_weights),
         "inherited": np.zeros(size, np.uint8) if inherited is None else inherited.astype(np.uint8),
         "fitted": fitted.astype(np.uint8),
-        "best_member": np.zeros(words, np.int32),
-        "best_row": np.full(words, -1, np.int32),
+        **{f"best_{name}": np.full(words, -1, np.int32) for name in ("sense", "synset", "said")},
         "best_thousandths": np.zeros(words, np.uint16),
     }
     meta = {**meta, "taxonomy": taxonomy.store.digest}
@@ -51,8 +50,10 @@ def write_table(
         table, best = AnswerTable(draft, taxonomy), np.ones(words)
         for at, word in enumerate(taxonomy.words):
             members = word_senses(taxonomy, find_words(taxonomy, word))
-            columns["best_member"][at], ranked = table.choose(members, table.priors(members))
+            member, ranked = table.choose(members, table.priors(members))
             if ranked:
-                columns["best_row"][at], best[at] = ranked[0]
+                row, best[at] = ranked[0]
+                columns["best_sense"][at], columns["best_said"][at] = taxonomy.member_synset[member], table.say(row)
+                columns["best_synset"][at] = table.candidates.values[row]
         del table
         store.write(draft, "answers", meta, columns | {"best_thousandths": np.round(best * 1000).astype(np.uint16)})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 
@@ -31,7 +30,7 @@ class Details(NamedTuple):
 class Answer:
     """The answer to one input. Without one, `answer` is None and `error` says why."""
 
-    __slots__ = ("_details", "answer", "error", "head", "input", "probability", "sense", "synset")
+    __slots__ = ("answer", "details", "error", "head", "input", "probability", "sense", "synset")
 
     def __init__(
         self,
@@ -40,20 +39,12 @@ class Answer:
         answer: str | None,
         synset: str | None,
         probability: float | None,
-        details: Details | Callable[[str], Details],
+        details: Details,
         head: str | None = None,
         error: str | None = None,
     ) -> None:
         self.input, self.sense, self.answer, self.synset, self.probability = input, sense, answer, synset, probability
-        self._details, self.head, self.error = details, head, error
-
-    @property
-    def details(self) -> Details:
-        """Worked out when first asked for, since most callers want only the word."""
-        details = self._details
-        if not isinstance(details, Details):
-            details = self._details = details(self.input)
-        return details
+        self.details, self.head, self.error = details, head, error
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
@@ -67,13 +58,14 @@ class Answer:
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         """A line of `kindof rank --format json`."""
-        optional = {"head": self.head, "note": self.details.note, "error": self.error}
+        details = self.details
+        optional = {"head": self.head, "note": details.note, "error": self.error}
         return {
             "input": self.input,
             "sense": self.sense,
             "answer": self.answer,
-            "candidates": [each._asdict() for each in self.candidates[:top]],
-            "wordnet": self.details.wordnet,
+            "candidates": [each._asdict() for each in details.candidates[:top]],
+            "wordnet": details.wordnet,
             **{key: value for key, value in optional.items() if value},
         }
 

@@ -28,9 +28,9 @@ class AnswerTable:
         self.costs, self._says = store.view("costs"), store.view("says")
         # By member.
         self.sense_costs, self.inherited = store.view("sense_costs"), store.view("inherited")
-        # By word: the answer to the bare word.
-        self.best_member, self.best_row = store.view("best_member"), store.view("best_row")
-        self.best_thousandths = store.view("best_thousandths")
+        # By word: the answer to the bare word. `best_said` is a member, or -1 if there is no answer.
+        self.best_sense, self.best_synset = store.view("best_sense"), store.view("best_synset")
+        self.best_said, self.best_thousandths = store.view("best_said"), store.view("best_thousandths")
 
     def say(self, row: int) -> int:
         """The member that is the word to say a row's candidate with."""

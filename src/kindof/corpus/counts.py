@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from kindof import store
 from kindof.arrays import Floats, Ints, locate, starts_of, take
@@ -80,9 +81,16 @@ class Counts:
         return take(self.tally.present, self._ids(vocabulary), np.nan)[words]
 
     def together(self, vocabulary: pd.Index, words: Ints, labels: Ints) -> Floats:
-        first, second = self._ids(vocabulary)[words], self._ids(vocabulary)[labels]
-        keys = np.where((first < 0) | (second < 0), -1, first * len(self.terms) + second)
-        return take(self.tally.joint, locate(self.pairs, keys), np.nan)
+        # What is not a term has the id -1, which is the matrix's empty last row or column.
+        ids = self._ids(vocabulary) % (len(self.terms) + 1)
+        found = self._joint[ids[words], ids[labels]] - 1.0 if len(words) else np.zeros(0)
+        return np.where(found < 0, np.nan, found)
+
+    @cached_property
+    def _joint(self) -> sparse.csr_array:
+        """Each pair's count plus one, so that an empty cell is a pair that was never counted."""
+        size = len(self.terms) + 1
+        return sparse.csr_array((self.tally.joint + 1.0, np.divmod(self.pairs, len(self.terms))), shape=(size, size))
 
     def save(self, path: PathLike) -> None:
         tally = self.tally

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -17,14 +16,20 @@ from kindof.lexicon.spelling import fold, head_phrase, plurals
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.pairs import all_pairs
 
+_MARKS = r".,;:!?()\[\]\""
 # A word, with an inner apostrophe unless that is a possessive; or a mark that no compound runs across.
-_TOKEN = re.compile(r"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[.,;:!?()\[\]\"]")
+_TOKEN = re.compile(rf"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[{_MARKS}]")
 _BLOCK = 256
 
 
-@lru_cache(maxsize=2**18)
-def tokenise(piece: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(fold(piece)))
+def tokenise(pieces: pa.Array) -> pa.Array:
+    """Each piece's tokens, with some empty ones. Arrow does the plain pieces, and `_TOKEN` the few others."""
+    pieces = pc.utf8_slice_codeunits(pieces, 0, 200)
+    hard = pc.or_(pc.invert(pc.string_is_ascii(pieces)), pc.match_substring(pieces, "'"))
+    spaced = pc.replace_substring_regex(pc.ascii_lower(pieces), f"[^a-z0-9{_MARKS}]", " ")
+    spaced = pc.replace_substring_regex(spaced, f"[{_MARKS}]", r" \0 ")
+    others = [" ".join(_TOKEN.findall(fold(piece))) for piece in pieces.filter(hard).to_pylist()]
+    return pc.ascii_split_whitespace(pc.replace_with_mask(spaced, hard, pa.array(others, pieces.type)))
 
 
 def surface_forms(taxonomy: Taxonomy, word: str) -> set[str]:
@@ -70,14 +75,14 @@ class Matcher:
         self._build_trie(forms)
 
     def _build_trie(self, forms: dict[tuple[str, ...], set[int]]) -> None:
-        self._tokens = {token: at for at, token in enumerate(["", *sorted(set(chain.from_iterable(forms)))])}
-        size = len(self._tokens)
+        ids = {token: at for at, token in enumerate(["", *sorted(set(chain.from_iterable(forms)))])}
+        self._tokens, size = pa.array(list(ids), pa.large_string()), len(ids)
         edges: dict[int, int] = {}
         ends = []
         for form, terms in forms.items():
-            node = self._tokens[form[0]]
+            node = ids[form[0]]
             for token in form[1:]:
-                node = edges.setdefault(node * size + self._tokens[token], size + len(edges))
+                node = edges.setdefault(node * size + ids[token], size + len(edges))
             ends += [(node, term) for term in terms]
         nodes, self._node_terms = np.array(sorted(ends)).T
         self._node_starts = starts_of(nodes, size + len(edges))
@@ -104,10 +109,11 @@ class Matcher:
         text = np.asarray(pc.list_parent_indices(split).filter(filled))
         place = np.arange(len(text)) - starts_of(text, len(texts))[text]
         context = np.cumsum((place % window if window else place) == 0) - 1
-        known = self._tokens.get
-        distinct = [tokenise(piece[:200]) for piece in pieces.dictionary.to_pylist()]
-        ids = np.array([known(token, 0) for tokens in distinct for token in tokens], dtype=np.int64)
-        piece, at = expand(np.cumsum([0, *map(len, distinct)]), np.asarray(pieces.indices))
+        distinct = tokenise(pieces.dictionary)
+        filled = pc.not_equal(distinct.flatten(), "")
+        ids = np.asarray(pc.index_in(distinct.flatten().filter(filled), self._tokens).fill_null(0), dtype=np.int64)
+        owner = np.asarray(pc.list_parent_indices(distinct).filter(filled))
+        piece, at = expand(starts_of(owner, len(distinct)), np.asarray(pieces.indices))
         return np.append(ids[at], 0), np.append(context[piece], context.max(initial=-1)), len(text)
 
     def _match(self, tokens: Ints, context: Ints) -> tuple[Ints, Ints, Ints]:

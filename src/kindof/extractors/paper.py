@@ -41,7 +41,10 @@ def FR(pairs: pd.DataFrame, resources: Resources) -> Floats:
 @feature
 def LR(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The likelihood ratio -2 log(L(independent) / L(dependent)). A pair never counted shows nothing, and gets 0."""
-    return np.nan_to_num(g_statistic(*resources.contingency(pairs), resources.counts.contexts)).round(DIGITS)
+    word, label, both = resources.contingency(pairs)
+    g, seen = np.zeros(len(pairs)), np.flatnonzero((word > 0) & (label > 0) & (both >= 0))
+    g[seen] = g_statistic(word[seen], label[seen], both[seen], resources.counts.contexts).round(DIGITS)
+    return g
 
 
 @feature
