@@ -88,8 +88,7 @@ def _lexical_columns(synsets: list[Synset]) -> dict[str, Any]:
         members += [(at, word, lemma) for word, lemma in distinct.items()]
         first_member.append(len(members))
     senses = defaultdict(list)
-    # A wordnet that keeps "Turkey" and "turkey" apart ranks each from 0; the commoner sense then goes first.
-    for member in sorted(range(len(members)), key=lambda m: (members[m][2].rank, -members[m][2].tagged)):
+    for member in sorted(range(len(members)), key=lambda m: members[m][2].rank):
         senses[members[member][1]].append(member)
     words = sorted(senses)
     word_ids = {word: at for at, word in enumerate(words)}

@@ -15,6 +15,7 @@ from wn.project import iterpackages
 from kindof.errors import KindofError
 from kindof.lexicon.compiler import Edition, Lemma, Synset
 from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.spelling import fold
 
 _INVERSES = {"hyponym": "hypernyms", "instance_hyponym": "instance_of", "holo_part": "parts"}
 _RELATIONS = {"hypernym": "hypernyms", "instance_hypernym": "instance_of", "mero_part": "parts"}
@@ -82,7 +83,9 @@ def _edition(lexicon: Any) -> Edition:
         for base, plurals in builtin_taxonomy().irregular_plurals.items():
             for plural in plurals:
                 irregular[plural].append(base)
-    _borrow_counts([lemma for each in synsets.values() for lemma in each.lemmas])
+    every = [lemma for each in synsets.values() for lemma in each.lemmas]
+    _borrow_counts(every)
+    _merge_ranks(every)
     return Edition(name, list(synsets.values()), irregular, lexicon["license"])
 
 
@@ -122,3 +125,15 @@ def _borrow_counts(lemmas: list[Lemma]) -> None:
     }
     for lemma in lemmas:
         lemma.tagged = known.get((lemma.text.lower().replace("_", " "), lemma.key.partition("%")[2]), 0)
+
+
+def _merge_ranks(lemmas: list[Lemma]) -> None:
+    """WN-LMF may rank "Turkey" and "turkey" apart, each from 0. Number them as one word, the commoner senses first."""
+    by_word = defaultdict(list)
+    for lemma in lemmas:
+        by_word[fold(lemma.text)].append(lemma)
+    for senses in by_word.values():
+        if len({lemma.rank for lemma in senses}) < len(senses):
+            ordered = sorted(senses, key=lambda lemma: (-lemma.tagged, not lemma.text.islower(), lemma.rank))
+            for rank, lemma in enumerate(ordered):
+                lemma.rank = rank
