@@ -166,3 +166,13 @@ def test_the_group_command_marks_unknown_items(cli):
         ",3,,",
         "n02088364,4,dog,dog.n.01",
     ]
+
+
+def test_likeness_equals_the_dense_calculation(taxonomy):
+    inside = grouping.at_or_above(taxonomy)[random.Random(0).sample(range(len(taxonomy)), 25)]
+    has = inside.toarray()
+    departures = has / np.linalg.norm(has, axis=1, keepdims=True)
+    departures -= departures.mean(axis=0)
+    departures /= np.linalg.norm(departures, axis=1, keepdims=True)
+    expected = (departures @ departures.T - np.eye(25)) @ has / has.sum(axis=0).clip(min=1)
+    np.testing.assert_allclose(grouping._likeness(inside, *inside.nonzero()), expected[inside.nonzero()], atol=1e-9)

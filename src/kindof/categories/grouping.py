@@ -9,7 +9,7 @@ from scipy import sparse
 
 from kindof.answers.table import open_table
 from kindof.arrays import Floats, Ints, expand, group_max, softmax
-from kindof.categories.attributes import at_or_above, gloss_words
+from kindof.categories.attributes import at_or_above
 from kindof.errors import KindofError
 from kindof.lexicon.lookup import UnknownNounError, find
 from kindof.lexicon.taxonomy import Taxonomy
@@ -24,12 +24,11 @@ _UNCOVERED = -1000.0
 class Weights:
     """Set on the ImageNet classes with an even index."""
 
-    naturalness: float = 0.5
+    naturalness: float = 0.06
     basic: float = 0.3
     floor: float = 0.03
-    glosses: float = 1.0
-    prior: float = 0.15
-    opening: float = 0.4
+    prior: float = 0.3
+    opening: float = 0.1
 
 
 def group_nouns(
@@ -80,17 +79,11 @@ def settle_senses(taxonomy: Taxonomy, senses: Sequence[Sequence[int]], weights: 
 def _options(taxonomy: Taxonomy, members: Ints, weights: Weights) -> pd.DataFrame:
     """For each item and each synset at or above it, the worth of putting it there, and the lemma to say it with.
 
-    That is log gain + naturalness × log P, where P is how likely a person is to name the item so, and gain is
-    CU(c, F) / P(c) in this list. A category that holds the whole list gains nothing, so among dogs 'dog' loses.
+    That is its likeness to the others there, plus naturalness × log P, where P is how likely a person is to name it so.
     """
-    synsets = taxonomy.arrays.member_synset[members]
-    inside = at_or_above(taxonomy)[synsets]
-    has = sparse.hstack([inside, weights.glosses * gloss_words(taxonomy)[synsets]], format="csr")
-    size, common = inside.sum(axis=0), has.sum(axis=0) / len(members)
-    counts = inside.T.tocsr() @ has
-    gain = (counts.power(2).sum(axis=1) / size.clip(min=1) - 2 * (counts @ common)) / size.clip(min=1) + common @ common
+    inside = at_or_above(taxonomy)[taxonomy.arrays.member_synset[members]]
     item, synset = inside.nonzero()
-    options = pd.DataFrame({"item": item, "synset": synset})
+    options = pd.DataFrame({"item": item, "synset": synset, "likeness": _likeness(inside, item, synset)})
     named = []
     for level, share in ("superordinate", 1 - weights.basic), ("basic", weights.basic):
         array = open_table(taxonomy, level).store.array
@@ -99,8 +92,27 @@ def _options(taxonomy: Taxonomy, members: Ints, weights: Weights) -> pd.DataFram
         named.append(pd.DataFrame({**columns, "p": share * np.exp(array("costs")[row] * -0.001)}))
     people = pd.concat(named).groupby(["item", "synset"], as_index=False).agg(p=("p", "sum"), say=("say", "first"))
     options = options.merge(people, how="left").fillna(0).sort_values(["item", "synset"], ignore_index=True)
-    worth = np.log(gain[options["synset"]].clip(min=1e-3)) + weights.naturalness * np.log(options["p"] + weights.floor)
+    worth = (options["likeness"] + weights.naturalness * np.log(options["p"] + weights.floor)).to_numpy()
     return options.assign(worth=(worth - group_max(worth, options["item"].to_numpy())).round(9))
+
+
+def _likeness(inside: sparse.csr_array, item: Ints, synset: Ints) -> Floats:
+    """Each item's mean cosine with the others under a synset, in how their ancestors depart from the list's average.
+
+    Summed over a partition this is the guessing-game category utility, but for the scaling and for leaving out each
+    item's match with itself. A category that holds the whole list gains nothing, so among dogs 'dog' loses.
+    """
+    vectors = sparse.diags_array(inside.sum(axis=1) ** -0.5) @ inside
+    mean = vectors.mean(axis=0)
+    along, square = vectors @ mean, mean @ mean
+    scale = (1 - 2 * along + square).clip(min=1e-6) ** -0.5
+    # The mean is taken off after the products, which keeps the matrices sparse.
+    sums, weight = inside.T.tocsr() @ (sparse.diags_array(scale) @ vectors), inside.T @ scale
+    sums.sort_indices()
+    row, at = expand(vectors.indptr, item)
+    shared = np.bincount(row, vectors.data[at] * sums[synset[row], vectors.indices[at]])
+    total = scale[item] * (shared - (sums @ mean)[synset] + weight[synset] * (square - along[item]))
+    return (total - 1) / inside.sum(axis=0)[synset]
 
 
 def _assign(options: pd.DataFrame, most: int, opening: float) -> Ints:
