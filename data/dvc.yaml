@@ -49,11 +49,11 @@ stages:
   superordinate:
     cmd: python build.py superordinate
     deps:
-    - lm.kindof
-    - model_labelled.csv
     - ../src/kindof/snapshots/brown.kindof
     - ../src/kindof/snapshots/counts.kindof
     - ../src/kindof/snapshots/taxonomy.kindof
+    - lm.kindof
+    - model_labelled.csv
     outs:
     - ../src/kindof/snapshots/superordinate.kindof:
         cache: false
@@ -62,9 +62,9 @@ stages:
   basic:
     cmd: python build.py basic
     deps:
+    - ../src/kindof/snapshots/superordinate.kindof
     - lm.kindof
     - model_labelled.csv
-    - ../src/kindof/snapshots/superordinate.kindof
     outs:
     - ../src/kindof/snapshots/basic.kindof:
         cache: false
@@ -73,9 +73,9 @@ stages:
   context:
     cmd: python build.py context
     deps:
+    - ../src/kindof/snapshots/superordinate.kindof
     - lm.kindof
     - raw/nltk_data/corpora/semcor
-    - ../src/kindof/snapshots/superordinate.kindof
     outs:
     - ../src/kindof/snapshots/context.kindof:
         cache: false

@@ -26,8 +26,9 @@ class Settings:
     sharpness: float = 3.0
     """The target is vote shares raised to this power."""
     model_weight: float = 0.3
-    sense_sharpness: float = 2.0
-    """The factor on the senses' scores that calibrates answers to bare words."""
+    usage_weight: float = 0.5
+    """Added weight on SemCor's counts. Only answers that are ancestors can teach, so the fit alone overrates a rare
+    sense with a well-named ancestor: a toy as a kind of dog. It is the most that cost nothing in cross-validation."""
     candidate: Recipe = Recipe(identity_ridge=0.2, leaves=31)
     sense: Recipe = Recipe(ridge=1, rounds=300, leaves=4, latent=True)
     say: Recipe = Recipe(rounds=150, leaves=4)
@@ -162,7 +163,9 @@ class Ranker:
         )
         word, member = readings["word"].to_numpy(), readings["member"].to_numpy()
         scores = self.fit_senses(*self.sense_examples).scores(features, word) + self._manners.sense_penalty[member]
-        return softmax(self.settings.sense_sharpness * scores, word)
+        usage = np.where(features["as_plural"], 0.3, 1) * self.layout.arrays.member_tagged[member]
+        scores += self.settings.usage_weight * np.log(usage + 2)
+        return softmax(scores, word)
 
     def say_examples(self) -> pd.DataFrame:
         """For each candidate that got votes and has several lemmas: how many of them used each lemma."""
