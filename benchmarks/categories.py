@@ -1,0 +1,98 @@
+"""The basic level on `henry`, and grouping on `imagenet`, beside their baselines. Needs the human sets."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from _shared import DATA, table
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import adjusted_mutual_info_score, cohen_kappa_score
+from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold
+
+import kindof
+from kindof.answers.table import open_table
+from kindof.gold.human import SETS, read_imagenet
+from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.lookup import find
+from kindof.training import basic
+from kindof.training.evidence import Evidence
+from kindof.training.layout import Layout
+from kindof.training.lm import LanguageModels
+
+taxonomy = builtin_taxonomy()
+
+
+def basic_level() -> None:
+    layout = Layout(taxonomy)
+    evidence = Evidence(layout, LanguageModels(layout, DATA / "lm.kindof"))
+    features, above = basic.synset_features(evidence), open_table(taxonomy, "superordinate")
+    henry = basic.read_henry(taxonomy)
+    extra = basic.model_labelled_levels(taxonomy, DATA / "model_labelled.csv", henry["synset"].to_numpy())
+    y = (henry["level"] == basic.BASIC).to_numpy()
+    earlier = henry.drop(columns=["synset", "level", "vote_x"], errors="ignore").select_dtypes("number")
+    earlier = earlier.replace([np.inf, -np.inf], np.nan).fillna(0).to_numpy()
+
+    def ours(model: basic.Levels, more: pd.DataFrame) -> Callable[[Any, Any], Any]:
+        def predict(train: Any, test: Any) -> Any:
+            fitted = model.fit(features, henry.iloc[train], more)
+            return fitted.predict(features.iloc[henry["synset"].iloc[test]])[:, basic.BASIC] > 0.5
+
+        return predict
+
+    def named(train: Any, test: Any) -> Any:
+        """What the command does: a synset that is not higher is basic if it is its own everyday name."""
+        levels = basic.Levels().fit(features, henry.iloc[train], extra).predict(features)
+        rows, synsets = basic.everyday_names(evidence, levels, above), henry["synset"].to_numpy()[test]
+        best = rows.loc[rows.groupby("member")["probability"].idxmax()].set_index("member")["candidate"]
+        own = best[taxonomy.arrays.first_member[synsets]].to_numpy() == synsets
+        return own & (levels[synsets, basic.BASIC] > levels[synsets, basic.HIGHER])
+
+    def forest(odds: float) -> Callable[[Any, Any], Any]:
+        def predict(train: Any, test: Any) -> Any:
+            p = RandomForestClassifier(300, random_state=0).fit(earlier[train], y[train]).predict_proba(earlier[test])
+            return odds * p[:, 1] > p[:, 0]
+
+        return predict
+
+    models = {
+        "kindof": ours(basic.Levels(), extra),
+        "kindof, without model-labelled nouns": ours(basic.Levels(), extra[:0]),
+        "kindof, at even odds": ours(basic.Levels(basic_odds=1), extra),
+        "kindof, by the name that it gives": named,
+        "Earlier features, random forest": forest(1),
+        "The same, at doubled odds": forest(2),
+    }
+    folds = list(StratifiedKFold(10, shuffle=True, random_state=0).split(y, y))
+    domains, rows = list(LeaveOneGroupOut().split(y, y, henry["domain"])), []
+    for name, predict in models.items():
+        tenfold, unseen = ([cohen_kappa_score(y[b], predict(a, b)) for a, b in each] for each in (folds, domains))
+        rows.append([name, *(f"{each:.3f}" for each in (np.mean(tenfold), np.mean(unseen), *unseen))])
+    table("Cohen's kappa on henry", ["", "Ten folds", "Unseen domain", *sorted(set(henry["domain"]))], rows)
+
+
+def grouping() -> None:
+    arrays, rows = taxonomy.arrays, []
+    for half, start in ("Even (development)", 0), ("Odd (test)", 1):
+        classes = read_imagenet(SETS["imagenet"].require()).iloc[start::2]
+        lines = [[taxonomy.member_synset[find(taxonomy, each).members[0]]] for each in classes["sense"]]
+        for line in lines:
+            while parents := taxonomy.parents[line[-1]]:
+                line.append(parents[0])
+        by_depth = {depth: [line[::-1][: depth + 1][-1] for line in lines] for depth in range(1, 16)}
+        by_size = {
+            size: [next(at for at in line if arrays.descendants[at] >= size) for line in lines]
+            for size in range(10, 2001, 10)
+        }
+        ours = {67: kindof.group(classes, "sense", 67)["group_synset"].tolist()}
+        row = [half]
+        for name, cuts in ("K", ours), ("depth", by_depth), ("descendants", by_size):
+            score, at = max((adjusted_mutual_info_score(classes["answer"], groups), at) for at, groups in cuts.items())
+            row.append(f"{score:.3f} ({name} {at}; {len(set(cuts[at]))} groups)")
+        rows.append(row)
+    table("Adjusted mutual information on imagenet", ["Classes", "kindof", "Best depth cut", "Best cut by size"], rows)
+
+
+if __name__ == "__main__":
+    basic_level()
+    grouping()
