@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-WORDS = ["rattler", "oak", "hammer", "Chopin.n.02", "Lisbon", "violin"]
+WORDS = ["rattler", "oak", "hammer", "Chopin.n.03", "Lisbon", "violin"]
 
 
 @contextmanager

@@ -15,6 +15,8 @@ from kindof.store import Store
 
 MAX_CONTEXT = 100_000
 NEAR = 30
+# A sense that nobody means by the bare word must still be within a sentence's reach.
+PRIOR_FLOOR = 0.1
 _INFLECTIONS = (
     (r"s$", ""),
     (r"(es|ed|ing)$", ""),
@@ -57,7 +59,7 @@ def evidence(vectors: Vectors, taxonomy: Taxonomy, members: list[int], priors: l
     near = range(max(centre - NEAR, 0), min(centre + NEAR, len(tokens)))
     seen, seen_weights = vectors.of(vectors.ids(tokens[at] for at in near if not is_own[at]))
     rows = np.zeros((len(members), 5))
-    rows[:, 0] = np.log(priors)
+    rows[:, 0] = np.log(np.array(priors) + PRIOR_FLOOR)
     for row, member in zip(rows, members, strict=True):
         for at, description in enumerate(_descriptions(taxonomy, taxonomy.member_synset[member])):
             words, weights = vectors.of(vectors.ids(token for token in tokenise(description) if token not in own))

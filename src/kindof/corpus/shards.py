@@ -130,5 +130,5 @@ def _parquet(path: Path, field: str) -> Iterator[str]:
 def _field(names: Iterable[str], field: str, where: str) -> str:
     found = field if field in names else next((name for name in names if name.lower() == field.lower()), None)
     if found is None:
-        raise KindofError(f"{where} has no field {field!r}, only {list(names)}; see --field")
+        raise KindofError(f"{where} has no field {field!r}, only {', '.join(names) or 'none'}; see --field")
     return found

@@ -42,7 +42,10 @@ def wcl_usages(gold: Gold, *, masked: bool) -> Iterator[Usage]:
 
 
 def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
-    """A sample of SemCor's nouns in their sentences, without test words."""
+    """A sample of SemCor's nouns in their sentences, without test words.
+
+    Any sense in the tagged one's supersense is right, since finer distinctions seldom change the category.
+    """
     seen = 0
     for file in sorted(folder.glob("brown[12]/tagfiles/*.xml")):
         for sentence in file.read_text().split("<s ")[1:]:
@@ -55,8 +58,10 @@ def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
                     members = find(taxonomy, lemma).members
                 except UnknownNounError:
                     continue
-                if len(members) > 1 and any(right := [taxonomy.key_tails[member] == key for member in members]):
-                    yield Usage(lemma, context, members, right)
+                kinds = {member: taxonomy.supersense[taxonomy.member_synset[member]] for member in members}
+                meant = {kind for member, kind in kinds.items() if taxonomy.key_tails[member] == key}
+                if len(members) > 1 and meant:
+                    yield Usage(lemma, context, members, [kind in meant for kind in kinds.values()])
 
 
 def fit_steering(vectors: Vectors, table: AnswerTable, usages: list[Usage]) -> Floats:
