@@ -160,3 +160,8 @@ def test_text_stays_text_between_formats(cli, tmp_path):
     assert next(csv.DictReader(io.StringIO(back)))["note"] == "'=1+1"
     cli("label", "out.xlsx", "--column", "word", "--prefix", "again_", "-o", "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet")["id"].to_pylist() == ["007"]
+
+
+def test_text_from_parquet_does_not_become_a_formula(cli, tmp_path):
+    pd.DataFrame({"word": ["=1+1"], "change": [-5]}).to_parquet(tmp_path / "a.parquet")
+    assert cli("label", "a.parquet", "--column", "word").stdout.splitlines()[1] == "'=1+1,-5,,,"

@@ -127,8 +127,9 @@ def _aligned(table: Table, rows: Iterable[tuple[Row, Cells]]) -> Iterator[list[A
 
 def _delimited(table: Table, rows: Iterable[tuple[Row, Cells]], kind: str) -> Iterator[str]:
     for cells in _aligned(table, rows):
-        # In a workbook text is marked as text, and in CSV it no longer would be.
-        safe = [as_text(cell) if isinstance(cell, str) and table.format == "xlsx" else cell for cell in cells]
+        # In a workbook or in Parquet text is marked as text, and in CSV it no longer would be.
+        typed = table.format in ("xlsx", "parquet")
+        safe = [as_text(cell) if typed and isinstance(cell, str) else cell for cell in cells]
         yield _joined(safe, "," if kind == "csv" else "\t") + "\n"
 
 
