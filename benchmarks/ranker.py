@@ -52,7 +52,7 @@ def shipped(gold: Gold) -> pd.DataFrame:
         p=scores.table["default"][gold.chosen].groupby(gold.votes["item"]).max(),
         bare_p=answers["probability"],
         exact=exact,
-        supersense=np.array(taxonomy.supersenses)[arrays.supersense[arrays.member_synset[nouns["member"]]]],
+        supersense=arrays.supersense_names[arrays.member_synset[nouns["member"]]],
     )
 
 

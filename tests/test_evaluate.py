@@ -222,3 +222,9 @@ def test_the_human_sets(cli, human_data, tmp_path, monkeypatch):
     assert (cao["nouns"], round(cao["ceiling"]["em"]), round(cao["ceiling"]["with_candidate_share"])) == (674, 84, 73)
     assert cao["rankers"]["default"]["em"] > cao["rankers"]["LR"]["em"] > cao["rankers"]["SD"]["em"]
     assert {"CU", "CU_mcrae"} <= set(mcrae["rankers"])
+
+
+def test_a_vote_that_is_already_a_number_is_not_ambiguous():
+    assert clean(table([("oak", "tree", 1.234)]))["votes"].tolist() == [1.234]
+    with pytest.raises(kindof.KindofError, match="thousands or a fraction"):
+        clean(table([("oak", "tree", "1.234")]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -34,6 +35,11 @@ def render(figure: Figure, kind: str) -> bytes:
     with mpl.rc_context({"svg.hashsalt": "kindof"}):
         figure.savefig(buffer, format=kind, dpi=130, metadata=_METADATA[kind])
     return buffer.getvalue()
+
+
+def embedded(figure: Figure) -> str:
+    """As the `src` of an image in a page that loads nothing."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(render(figure, 'svg')).decode()}"
 
 
 def save(figure: Figure, path: PathLike) -> None:

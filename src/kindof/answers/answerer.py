@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kindof.answers.results import Answer, Candidate, Details, Sense
 from kindof.answers.table import open_table
 from kindof.errors import KindofError
 from kindof.files import PathLike
-from kindof.lexicon.editions import open_wordnet
+from kindof.lexicon.editions import BUILTIN, open_wordnet
 from kindof.lexicon.lookup import Match, UnknownNounError, find
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Answerer:
             from kindof.resources import Resources
 
             self._rival = Rival(ranker, Resources(self.taxonomy, counts), features)
-        elif counts not in (None, "builtin"):
+        elif counts not in (None, BUILTIN):
             raise KindofError(
                 "the default ranker's scores are computed ahead; use --counts with a --ranker such as PMI"
             )
@@ -130,7 +131,7 @@ class Answerer:
 class _Listed(Answer):
     """A plain lemma's answer in a long list. All but the word itself is read from the table when it is asked for."""
 
-    __slots__ = ("_answerer", "_word")
+    __slots__ = ("__dict__", "_answerer", "_word")
     head = error = None
 
     def __init__(self, input: str, answer: str, word: int, answerer: Answerer) -> None:
@@ -148,6 +149,6 @@ class _Listed(Answer):
     def probability(self) -> float:  # type: ignore[override]
         return self._answerer.table.best_thousandths[self._word] / 1000
 
-    @property
+    @cached_property
     def details(self) -> Details:  # type: ignore[override]
         return self._answerer.answer([self.input])[0].details

@@ -26,7 +26,7 @@ def carry_over(shipped: AnswerTable, taxonomy: Taxonomy, level: str, path: Path)
     old = pd.DataFrame({
         "member": np.repeat(np.arange(len(source.lemmas)), np.diff(array("candidates.starts"))),
         "candidate": array("candidates"),
-        "probability": np.exp(array("costs") * -shipped.UNIT),
+        "probability": shipped.probabilities(),
         "word": source.arrays.member_word[source.arrays.first_member[array("candidates")] + array("says")],
     })  # fmt: skip
     rows = all_pairs(taxonomy) if level == "superordinate" else basic_pairs(taxonomy)
@@ -40,7 +40,7 @@ def carry_over(shipped: AnswerTable, taxonomy: Taxonomy, level: str, path: Path)
     rows["probability"] /= group_sum(rows["probability"].to_numpy(), rows["member"].to_numpy())
     rows["say"] = _says(rows, carried["word"], source, taxonomy)
 
-    weights = take(np.exp(array("sense_costs") * -shipped.UNIT), old_member, np.nan)
+    weights = take(shipped.sense_weights(), old_member, np.nan)
     least = pd.Series(weights).groupby(arrays.member_word).transform("min").fillna(1).to_numpy()
     weights = np.where(np.isnan(weights), least / (1 + arrays.member_rank), weights)
     fitted = take(array("fitted"), source.arrays.words.get_indexer(arrays.words), 0) > 0
@@ -98,7 +98,6 @@ def _says(rows: pd.DataFrame, old_word: pd.Series, source: Taxonomy, taxonomy: T
         said[said["word"] >= 0].value_counts().reset_index().drop_duplicates("candidate").set_index("candidate")["word"]
     )
     said["word"] = said["word"].where(said["word"] >= 0, said["candidate"].map(usual)).fillna(-1).astype(int)
-    place = np.arange(len(arrays.member_word)) - arrays.first_member[arrays.member_synset]
-    lemmas = pd.DataFrame({"candidate": arrays.member_synset, "word": arrays.member_word, "say": place})
+    lemmas = pd.DataFrame({"candidate": arrays.member_synset, "word": arrays.member_word, "say": arrays.member_place})
     itself = (said["word"] == rows["word_id"]) & (rows["distance"] > 0)
     return said.merge(lemmas, how="left")["say"].fillna(0).mask(itself, 0)

@@ -1,14 +1,20 @@
 """The default ranker's scores, computed ahead for every word in every sense."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from math import exp
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kindof.errors import KindofError
 from kindof.files import SNAPSHOTS
 from kindof.lexicon.editions import builtin_taxonomy, cache_path
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.store import Store
+
+if TYPE_CHECKING:
+    from kindof.arrays import Floats, Ints
 
 LEVELS = ("superordinate", "basic")
 
@@ -35,6 +41,19 @@ class AnswerTable:
     def say(self, row: int) -> int:
         """The member that is the word to say a row's candidate with."""
         return self.taxonomy.first_member[self.candidates.values[row]] + self._says[row]
+
+    def probabilities(self, rows: Ints | slice = slice(None)) -> Floats:
+        """P(candidate | sense) for many rows at once."""
+        return self._decoded("costs", rows)
+
+    def sense_weights(self, members: Ints | slice = slice(None)) -> Floats:
+        """What `priors` divides among a word's senses, for many members at once."""
+        return self._decoded("sense_costs", members)
+
+    def _decoded(self, name: str, at: Ints | slice) -> Floats:
+        import numpy as np
+
+        return np.exp(self.store.array(name)[at] * -self.UNIT)
 
     def priors(self, members: list[int]) -> list[float]:
         """How likely each sense is to be the one meant, out of context."""

@@ -1,7 +1,5 @@
 """Yes-or-no attributes that every noun of a wordnet has: the words of its gloss, and its parts."""
 
-from functools import lru_cache
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,7 +19,6 @@ def at_or_above(taxonomy: Taxonomy) -> sparse.csr_array:
     return taxonomy.arrays.above + sparse.eye_array(len(taxonomy), format="csr")
 
 
-@lru_cache(maxsize=2)
 def gloss_words(taxonomy: Taxonomy) -> sparse.csr_array:
     """A one at (synset, content word of its gloss)."""
     split = pc.split_pattern_regex(pc.utf8_lower(pa.array(taxonomy.glosses.all)), "[^a-z]+")

@@ -64,7 +64,7 @@ def settle_senses(taxonomy: Taxonomy, senses: Sequence[Sequence[int]], weights: 
     """One member for each item: a sense gains where the other items crowd under its ancestors more than chance."""
     arrays = taxonomy.arrays
     member, item = np.concatenate(senses), np.repeat(np.arange(len(senses)), list(map(len, senses)))
-    prior = open_table(taxonomy, "superordinate").store.array("sense_costs")[member] * -0.001
+    prior = np.log(open_table(taxonomy, "superordinate").sense_weights(member))
     sense, above = at_or_above(taxonomy)[arrays.member_synset[member]].nonzero()
     chance = (arrays.descendants[above] + 100) / (len(taxonomy) + 100)
     own = pd.factorize(item[sense] * len(taxonomy) + above)[0]
@@ -86,10 +86,11 @@ def _options(taxonomy: Taxonomy, members: Ints, weights: Weights) -> pd.DataFram
     options = pd.DataFrame({"item": item, "synset": synset, "likeness": _likeness(inside, item, synset)})
     named = []
     for level, share in ("superordinate", 1 - weights.basic), ("basic", weights.basic):
-        array = open_table(taxonomy, level).store.array
+        table = open_table(taxonomy, level)
+        array = table.store.array
         owner, row = expand(array("candidates.starts"), members)
         columns = {"item": owner, "synset": array("candidates")[row], "say": array("says")[row]}
-        named.append(pd.DataFrame({**columns, "p": share * np.exp(array("costs")[row] * -0.001)}))
+        named.append(pd.DataFrame({**columns, "p": share * table.probabilities(row)}))
     people = pd.concat(named).groupby(["item", "synset"], as_index=False).agg(p=("p", "sum"), say=("say", "first"))
     options = options.merge(people, how="left").fillna(0).sort_values(["item", "synset"], ignore_index=True)
     worth = (options["likeness"] + weights.naturalness * np.log(options["p"] + weights.floor)).to_numpy()

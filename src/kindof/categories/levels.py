@@ -96,8 +96,7 @@ def level_utility(
     if weight:
         numeric = pd.api.types.is_numeric_dtype(table.iloc[:, at(weight)])
         written = cells.iloc[:, at(weight)].astype("str")
-        weights = amounts(written.str.replace(r"(\.\d{3})$", r"\g<1>0", regex=True) if numeric else written,
-                          "the weight", f"{name}, line").to_numpy()  # fmt: skip
+        weights = amounts(written, "the weight", f"{name}, line", numeric=numeric).to_numpy()
     keep = weights > 0
     if within:
         keep &= _within(categories, within, name)

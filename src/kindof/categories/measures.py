@@ -53,9 +53,6 @@ def entropy(p: Floats) -> Floats:
     return xlogy(p, p) / np.log(2)
 
 
-FORMS: dict[str, Callable[[Floats], Floats]] = {"guessing": guessing, "entropy": entropy}
-
-
 def cue_validity(census: Census) -> Any:
     """Σ P(c | f)."""
     return _ratio(census.inside, census.population).sum(-1)

@@ -32,6 +32,12 @@ def tokenise(pieces: pa.Array) -> pa.Array:
     return pc.ascii_split_whitespace(pc.replace_with_mask(spaced, hard, pa.array(others, pieces.type)))
 
 
+def _filled(lists: pa.Array) -> tuple[pa.Array, Ints]:
+    """The strings in these lists that are not empty, and which list each is from."""
+    filled = pc.not_equal(lists.flatten(), "")
+    return lists.flatten().filter(filled), np.asarray(pc.list_parent_indices(lists).filter(filled))
+
+
 def surface_forms(taxonomy: Taxonomy, word: str) -> set[str]:
     """A lemma and its plurals. A plural that is a lemma too counts only if it is read as a plural."""
     irregular = taxonomy.irregular_plurals
@@ -103,17 +109,13 @@ class Matcher:
 
     def _read(self, texts: Sequence[str], window: int) -> tuple[Ints, Ints, int]:
         """Token ids, each one's context, and the number of words. Each distinct word is tokenised once."""
-        split = pc.utf8_split_whitespace(pa.array(texts, type=pa.large_string()))
-        filled = pc.not_equal(split.flatten(), "")
-        pieces = split.flatten().filter(filled).dictionary_encode()
-        text = np.asarray(pc.list_parent_indices(split).filter(filled))
+        pieces, text = _filled(pc.utf8_split_whitespace(pa.array(texts, type=pa.large_string())))
+        pieces = pieces.dictionary_encode()
         place = np.arange(len(text)) - starts_of(text, len(texts))[text]
         context = np.cumsum((place % window if window else place) == 0) - 1
-        distinct = tokenise(pieces.dictionary)
-        filled = pc.not_equal(distinct.flatten(), "")
-        ids = np.asarray(pc.index_in(distinct.flatten().filter(filled), self._tokens).fill_null(0), dtype=np.int64)
-        owner = np.asarray(pc.list_parent_indices(distinct).filter(filled))
-        piece, at = expand(starts_of(owner, len(distinct)), np.asarray(pieces.indices))
+        tokens, owner = _filled(tokenise(pieces.dictionary))
+        ids = np.asarray(pc.index_in(tokens, self._tokens).fill_null(0), dtype=np.int64)
+        piece, at = expand(starts_of(owner, len(pieces.dictionary)), np.asarray(pieces.indices))
         return np.append(ids[at], 0), np.append(context[piece], context.max(initial=-1)), len(text)
 
     def _match(self, tokens: Ints, context: Ints) -> tuple[Ints, Ints, Ints]:

@@ -9,10 +9,10 @@ import pandas as pd
 from tabulate import tabulate
 
 from kindof.errors import KindofError
+from kindof.evaluation.agreement import ALPHA
 from kindof.terminal import printable
 
 FORMATS = ("text", "json", "markdown", "latex")
-ALPHA = 0.05
 HEADERS = ["", "Ranker", "Nouns", "RankLoss", "RA", "EM", "Bare-word EM"]
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
           "<": r"\textless{}", ">": r"\textgreater{}", **{c: f"\\{c}" for c in "&%$#_{}"}}  # fmt: skip

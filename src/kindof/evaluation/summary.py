@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from kindof.evaluation.analyses import paper_analyses
@@ -34,7 +33,7 @@ def summarise(
     per_noun = {ranker: judge(scores.table[ranker].to_numpy(), bare.get(ranker)) for ranker in scores.table.columns}
     figures = totals({**per_noun, "random": judge.random()}, resamples, seed)
     arrays = taxonomy.arrays
-    supersense = np.array(taxonomy.supersenses)[arrays.supersense[arrays.member_synset[gold.nouns["member"]]]]
+    supersense = arrays.supersense_names[arrays.member_synset[gold.nouns["member"]]]
     votes = gold.votes[gold.chosen]
     return {
         "gold": name,

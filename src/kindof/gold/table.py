@@ -29,7 +29,7 @@ def clean(
     columns = columns or {}
     if unknown := sorted(set(columns) - set(COLUMNS)):
         raise KindofError(f"{unknown[0]!r} is not a column of a gold standard; those are {', '.join(COLUMNS)}")
-    table = pd.DataFrame(index=frame.index)
+    table, numeric = pd.DataFrame(index=frame.index), False
     for role in COLUMNS:
         at = find_column(list(frame.columns), columns.get(role, role), name)
         if at is None and (role in columns or role in ("word", "answer")):
@@ -40,13 +40,13 @@ def clean(
             continue
         column = frame.iloc[:, at]
         if role == "votes" and pd.api.types.is_numeric_dtype(column):
-            column = column.map("{:.17e}".format, na_action="ignore")  # Already a number, so not ambiguous.
+            column, numeric = column.astype(float), True
         table[role] = pd.array([text(cell) for cell in column.astype(object).where(column.notna(), None)], dtype="str")
     table = table[(table["word"] != "") | (table["answer"] != "")]
     if table.empty:
         raise KindofError(f"{name} has no answers")
     if table["votes"].dtype != float:
-        table["votes"] = amounts(table["votes"], "the vote", f"{name}, {unit}")
+        table["votes"] = amounts(table["votes"], "the vote", f"{name}, {unit}", numeric=numeric)
     # Ids are only ever read in the edition that they were written in.
     for role in ("sense", "answer_synset"):
         plain = (table[role] != "") & (table["wordnet"] != "") & ~table[role].str.contains("[@%]")

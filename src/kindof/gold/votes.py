@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kindof.arrays import Bools, Floats, expand, group_max
+from kindof.arrays import Bools, Floats, Ints, expand, group_max
 from kindof.errors import KindofError
 from kindof.lexicon.lookup import UnknownNounError, answer_words, find, find_id
 from kindof.lexicon.spelling import fold
@@ -49,6 +49,11 @@ class Gold:
     def winners(self) -> Bools:
         votes = self.votes["votes"].to_numpy()
         return (votes == group_max(votes, self.pairs["noun"].to_numpy())) & (votes > 0)
+
+    @cached_property
+    def words(self) -> Ints:
+        """Row for row with `pairs`: the id of its noun's own word, for keeping a word within one fold."""
+        return self.pairs["word_id"].groupby(self.votes["item"]).transform("first").to_numpy()
 
     def rows(self, values: pd.Series) -> Floats:
         """A value for each noun, repeated over its rows of `pairs`."""

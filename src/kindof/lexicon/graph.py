@@ -84,6 +84,15 @@ class Arrays:
         return rank
 
     @cached_property
+    def member_place(self) -> Ints:
+        """Which lemma of its synset each member is, from 0."""
+        return np.arange(len(self.member_word)) - self.first_member[self.member_synset]
+
+    @cached_property
+    def supersense_names(self) -> NDArray[np.str_]:
+        return np.array(self._taxonomy.supersenses)[self.supersense]
+
+    @cached_property
     def word_first_sense(self) -> Ints:
         return self.member_synset[self.word_members[self.word_starts[:-1]]]
 

@@ -1,11 +1,9 @@
 """The report: one HTML page that loads nothing."""
 
-import base64
 from collections.abc import Mapping
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.figure import Figure
 
 from kindof import plots
 from kindof.answers.explanation import Explanation
@@ -15,10 +13,6 @@ from kindof.gold.human import MAIN_SETS
 from kindof.paper import claims, published
 
 MAX_LISTED = 500
-
-
-def _embedded(figure: Figure) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(plots.render(figure, 'svg')).decode()}"
 
 
 def render_report(
@@ -47,13 +41,13 @@ def render_report(
         general_claims=general,
         ranker_claims={name: list(claims.about_rankers(result)) for name, result in results.items()},
         accuracy={
-            name: _embedded(plots.accuracy(each["rankers"], published.TABLE_3)) for name, each in results.items()
+            name: plots.embedded(plots.accuracy(each["rankers"], published.TABLE_3)) for name, each in results.items()
         },
-        figure_1=figure_1 and _embedded(plots.hierarchy(figure_1)),
+        figure_1=figure_1 and plots.embedded(plots.hierarchy(figure_1)),
         agreement=agreement,
         choices=choices,
         figure_2={
-            name: _embedded(plots.vote_histograms(found))
+            name: plots.embedded(plots.vote_histograms(found))
             for name, found in {**choices, "": agreement["quoted"]}.items()
         },
         utility=utility,

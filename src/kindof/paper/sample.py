@@ -51,9 +51,7 @@ def quotas(sizes: Mapping[str, int], total: int) -> tuple[dict[str, int], int]:
 
 def supersense_sizes(taxonomy: Taxonomy, *, proper: bool = False) -> dict[str, int]:
     arrays = taxonomy.arrays
-    sizes = Counter(
-        np.array(taxonomy.supersenses)[arrays.supersense[arrays.proper if proper else slice(None)]].tolist()
-    )
+    sizes = Counter(arrays.supersense_names[arrays.proper if proper else slice(None)].tolist())
     return {
         name: size for name, size in sizes.most_common() if (name in PROPER_SUPERSENSES if proper else name != "Tops")
     }
@@ -69,7 +67,7 @@ def brown_leaves(taxonomy: Taxonomy) -> tuple[pd.DataFrame, dict[str, Any]]:
     leaves = pd.DataFrame({
         "word": arrays.lemmas[member],
         "sense": arrays.names[synset],
-        "supersense": np.array(taxonomy.supersenses)[arrays.supersense[synset]],
+        "supersense": arrays.supersense_names[synset],
         "proper": arrays.proper[synset],
         "member": member,
         "frequency": resources.frequency(pd.Series(word)),

@@ -63,8 +63,7 @@ def score_gold(
         "boosted": lambda examples: fit_boosted(examples, fitting.rounds),
     }
     fits = {name: fit for name, fit in fits.items() if name in fitting.rankers}
-    word = gold.pairs["word_id"].groupby(gold.votes["item"]).transform("first").to_numpy()
-    small = from_glosses or len(gold.nouns) < MIN_NOUNS or len(np.unique(word)) < FOLDS
+    small = from_glosses or len(gold.nouns) < MIN_NOUNS or len(np.unique(gold.words)) < FOLDS
     if small:
         inputs = inputs.drop(columns=list(gloss_readers), errors="ignore")
     if fits and inputs.empty:
@@ -83,7 +82,7 @@ def score_gold(
     elif fits and small:
         scores.notes["not_applicable"] |= dict.fromkeys(fits, "needs more nouns than this gold and wordnet have")
     elif fits:
-        scores.table = scores.table.assign(**_cross_validated(gold, inputs, word, taxonomy, fits))
+        scores.table = scores.table.assign(**_cross_validated(gold, inputs, taxonomy, fits))
         scores.notes["fitting"] = f"cross-validated in {FOLDS} folds by word"
     if "default" in fitting.rankers and not from_glosses:
         _add_default(scores, gold, taxonomy)
@@ -97,13 +96,11 @@ def _examples(gold: Gold, features: pd.DataFrame) -> Examples:
     return Examples(features, gold.pairs["noun"].to_numpy(), gold.winners)
 
 
-def _cross_validated(
-    gold: Gold, features: pd.DataFrame, word: np.ndarray, taxonomy: Taxonomy, fits: dict[str, Any]
-) -> dict[str, Floats]:
-    words, at = np.unique(word, return_inverse=True)
+def _cross_validated(gold: Gold, features: pd.DataFrame, taxonomy: Taxonomy, fits: dict[str, Any]) -> dict[str, Floats]:
+    words, at = np.unique(gold.words, return_inverse=True)
     shuffled = np.argsort(np.argsort([word_hash(taxonomy.words[each]) >> 200 for each in words.tolist()]))[at]
     fold, examples = shuffled % FOLDS, _examples(gold, features)
-    scores: dict[str, Floats] = {name: np.zeros(len(word)) for name in fits}
+    scores: dict[str, Floats] = {name: np.zeros(len(fold)) for name in fits}
     for held_out in range(FOLDS):
         training = examples.only(gold.chosen & (fold != held_out) & (shuffled < MAX_FITTED_NOUNS))
         testing = examples.only(fold == held_out)
@@ -122,8 +119,7 @@ def _add_default(scores: Scores, gold: Gold, taxonomy: Taxonomy) -> None:
         return
     first = starts_of(sense, 0)[np.unique(sense)]
     rows = expand(table.store.array("candidates.starts"), member[first])[1]
-    given = np.exp(table.store.array("costs")[rows] * -table.UNIT)
-    prior = np.exp(table.store.array("sense_costs")[member] * -table.UNIT)
+    given, prior = table.probabilities(rows), table.sense_weights(member)
     overall = pd.Series(given * prior).groupby([item, gold.pairs["candidate"].to_numpy()]).transform("sum")
     scores.table["default"] = np.where(seen, np.nan, given)
     scores.bare["default"] = np.where(seen, np.nan, overall)

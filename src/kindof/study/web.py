@@ -1,6 +1,5 @@
 """The study's pages. Links are relative, so it also runs under a proxy's sub-path."""
 
-import base64
 import hmac
 import json
 import secrets
@@ -120,7 +119,7 @@ class Pages:
         found, picture = results.summary(self.study, request.args.get("max_failed", type=int)), None
         if found["agreement"].get("nouns"):
             with self._drawing:
-                picture = base64.b64encode(plots.render(plots.vote_histograms(found["agreement"]), "svg")).decode()
+                picture = plots.embedded(plots.vote_histograms(found["agreement"]))
         tables: dict[str, Any] = {
             "headlines": results.headlines(found),
             "headers": results.NOUN_HEADERS,

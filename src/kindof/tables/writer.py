@@ -32,9 +32,9 @@ class Addition:
     """The new cells for a batch of that column's values. None is an empty cell."""
 
 
-def as_text(value: str) -> str:
+def as_text(value: Any) -> Any:
     """A CSV cell that a spreadsheet will not run as a formula."""
-    return f"'{value}" if _FORMULA.match(value) else value
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def write_added(table: Table, addition: Addition, output: PathLike | None) -> None:
@@ -109,7 +109,7 @@ def _appended(table: Table, rows: Iterable[tuple[Row, Cells]]) -> Iterator[str]:
         if cells not in endings:
             if len(endings) > 200_000:
                 endings.clear()
-            endings[cells] = _joined([None, *(as_text(c) if isinstance(c, str) else c for c in cells)], separator)
+            endings[cells] = _joined([None, *map(as_text, cells)], separator)
         body = row.raw.rstrip("\r\n")
         end = row.raw[len(body) :]
         if len(row.cells) > width:  # Only empty cells can lie beyond the header.
@@ -126,11 +126,10 @@ def _aligned(table: Table, rows: Iterable[tuple[Row, Cells]]) -> Iterator[list[A
 
 
 def _delimited(table: Table, rows: Iterable[tuple[Row, Cells]], kind: str) -> Iterator[str]:
+    # In a workbook or in Parquet text is marked as text, and in CSV it no longer would be.
+    typed = table.format in ("xlsx", "parquet")
     for cells in _aligned(table, rows):
-        # In a workbook or in Parquet text is marked as text, and in CSV it no longer would be.
-        typed = table.format in ("xlsx", "parquet")
-        safe = [as_text(cell) if typed and isinstance(cell, str) else cell for cell in cells]
-        yield _joined(safe, "," if kind == "csv" else "\t") + "\n"
+        yield _joined(list(map(as_text, cells)) if typed else cells, "," if kind == "csv" else "\t") + "\n"
 
 
 def _write_parquet(table: Table, addition: Addition, path: Path, bar: Any) -> None:
@@ -175,6 +174,6 @@ def write_rows(rows: Iterable[Sequence[Any]], output: PathLike | None) -> None:
     elif kind in ("csv", "tsv"):
         with _text_file(output, "utf-8") as file:
             writer = csv.writer(file, delimiter="," if kind == "csv" else "\t", lineterminator="\n")
-            writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+            writer.writerows(map(as_text, row) for row in rows)
     else:
         raise KindofError(f"{output}: the name must end in .csv, .tsv or .xlsx")

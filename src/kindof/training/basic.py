@@ -57,7 +57,6 @@ def synset_features(evidence: Evidence) -> pd.DataFrame:
         "said_below": np.bincount(layout.candidate, share, size) / below,
         "has_head_above": by(is_head, sense, "max", 0),
     })  # fmt: skip
-    supersense = np.array(layout.taxonomy.supersenses)[arrays.supersense]
     child, parent = arrays.parents.nonzero()
     children = {
         f"children_{name}": by(own[name].to_numpy()[child], parent, "mean", 0) for name in ("familiar", "label_parts")
@@ -76,8 +75,8 @@ def synset_features(evidence: Evidence) -> pd.DataFrame:
             "fewest_parts": by(lemmas["parts"], synset, "min", 0),
             "capital": label["capital"],
             "proper": arrays.proper,
-            "living": np.isin(supersense, ["animal", "plant"]),
-            "like_henry": np.isin(supersense, ["artifact", "food"]),
+            "living": np.isin(arrays.supersense_names, ["animal", "plant"]),
+            "like_henry": np.isin(arrays.supersense_names, ["artifact", "food"]),
             "children": np.log1p(arrays.children),
             "parts": np.log1p(np.diff(layout.taxonomy.store.array("parts.starts"))),
             "gloss_length": np.log1p([len(gloss) for gloss in layout.taxonomy.glosses]),
@@ -159,7 +158,7 @@ def everyday_names(evidence: Evidence, levels: Floats, above: AnswerTable) -> pd
 
     Where there are several parents, it turns towards the likelier superordinates.
     """
-    given, says = np.exp(above.store.array("costs") * -above.UNIT), above.store.array("says")
+    given, says = above.probabilities(), above.store.array("says")
     layout, arrays, lemmas = evidence.layout, evidence.arrays, evidence.lemmas
     size, sense = len(layout.taxonomy), layout.pairs["sense"].to_numpy()
     child, parent = arrays.parents.nonzero()

@@ -61,7 +61,7 @@ class Evidence:
             "share": share,
             "rank": arrays.member_rank,
             "senses": np.diff(arrays.word_starts)[word],
-            "place": np.arange(len(word)) - arrays.first_member[arrays.member_synset],
+            "place": arrays.member_place,
             "letters": arrays.lemmas.str.len(),
             "parts": arrays.lemmas.str.count("[ -]"),
             "capital": arrays.lemmas != arrays.words[word],
@@ -98,11 +98,21 @@ class Evidence:
         )
 
     @cached_property
+    def _place_in_gloss(self) -> Floats:
+        """By saying: how far into the noun's gloss that lemma comes; NaN if it does not."""
+        return self.mentioned_at(self._sense[self._pair], self.arrays.member_word[self._lemma])
+
+    def _mass(self, said: Floats, sayings: Ints | slice) -> Floats:
+        """Only the first token of a longer name is scored, so it gets a fraction of that token's probability."""
+        whole = self.models.length[self._lemma[sayings]] == 1
+        return np.nan_to_num(np.exp(said)) * self._counts[sayings] * np.where(whole, 1, 0.15)
+
+    @cached_property
     def sayings(self) -> pd.DataFrame:
         """Row for row with the layout's sayings."""
         member, lemma, models = self.layout.member[self._pair], self._lemma, self.models
         word, sense = self.arrays.member_word[lemma], self._sense[self._pair]
-        said, place = models.log_p(member, models.first_token[lemma]), self.mentioned_at(sense, word)
+        said, place = models.log_p(member, models.first_token[lemma]), self._place_in_gloss
         table = self.lemmas.iloc[lemma].reset_index(drop=True)
         return table.assign(
             said=np.where(np.isnan(said), mean_by(said, sense, lemma), said),
@@ -164,8 +174,7 @@ class Evidence:
 
     def _glosses(self) -> dict[str, Any]:
         member, candidate = self.layout.member, self.layout.candidate
-        place = self.mentioned_at(self._sense[self._pair], self.arrays.member_word[self._lemma])
-        early = self._best(1 / (2 + place), self._counts, 0)
+        early = self._best(1 / (2 + self._place_in_gloss), self._counts, 0)
         is_genus = (early > 0) & (early == group_max(early, member))
         return {
             "early": early,
@@ -192,18 +201,14 @@ class Evidence:
                 values = np.where(np.isnan(values), mean_by(values, *keys), values)
             return np.nan_to_num(values, nan=float(np.nanmin(values)))
 
-        # Only the first token of a longer name is scored, so it gets a fraction of that token's probability.
-        mass = np.bincount(self._pair, np.nan_to_num(np.exp(said)) * self._counts * np.where(whole, 1, 0.15)) + np.exp(
-            UNSAID
-        )
-        log_mass = unless_unasked(np.log(mass))
-        share = np.exp(log_mass) / group_sum(np.exp(log_mass), member)
+        log_mass = unless_unasked(np.log(np.bincount(self._pair, self._mass(said, slice(None))) + np.exp(UNSAID)))
+        total = group_sum(np.exp(log_mass), member)
+        share = np.exp(log_mass) / total
         head_said = models.log_p(member[self._pair], models.head_token[self._lemma])
         asked = models.asked[member] >= 0
         # 'living thing' begins as 'living' does: a token that is a whole candidate says little about a longer name.
         token = member[self._pair].astype(np.int64) << 20 | models.first_token[self._lemma]
         shadowed = ~whole & np.isin(token, token[whole])
-        total = group_sum(np.exp(log_mass), member)
         found = {
             "mass": log_mass,
             "plain_mass": np.exp(log_mass),
@@ -232,9 +237,9 @@ class Evidence:
         sense, as_plural = arrays.member_synset[member], arrays.member_word[member] != word
         weight = (arrays.member_tagged[member] + 0.5) * np.where(as_plural, 0.3, 1)
         own = self.lemmas.iloc[member].reset_index(drop=True)
-        supersense = np.array(layout.taxonomy.supersenses)[arrays.supersense[sense]]
+        supersense = arrays.supersense_names[sense]
         below = layout.pairs.drop_duplicates(["sense", "candidate"])
-        named_below = ~np.isnan(self.mentioned_at(self._sense[self._pair], arrays.member_word[self._lemma]))
+        named_below = ~np.isnan(self._place_in_gloss)
         return pd.DataFrame({
             **own[["tagged", "place", "capital"]],
             "rank": np.log1p(own["rank"]),
@@ -259,5 +264,4 @@ class Evidence:
         at, saying = expand(starts_of(self._pair, 0), pair)
         lemma = self._lemma[saying]
         said = models.log_p(layout.readings["typed"].to_numpy()[readings][owner][at], models.first_token[lemma])
-        mass = np.nan_to_num(np.exp(said)) * self._counts[saying] * np.where(models.length[lemma] == 1, 1, 0.15)
-        return owner, pair, np.bincount(at, mass, len(pair)).astype(float)
+        return owner, pair, np.bincount(at, self._mass(said, saying), len(pair)).astype(float)

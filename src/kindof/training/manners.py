@@ -29,7 +29,7 @@ DEMEANING = re.split(
 class Manners:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._arrays, self._taxonomy = layout, layout.arrays, layout.taxonomy
-        self._supersense = np.array(self._taxonomy.supersenses)[self._arrays.supersense]
+        self._supersense = self._arrays.supersense_names
 
     @cached_property
     def _marked(self) -> Bools:

@@ -46,7 +46,7 @@ class Ranker:
         self._candidates = self._fit_candidates(self.table)
 
     def _rows(self, name: str, gold: Gold) -> pd.DataFrame:
-        words = gold.pairs["word_id"].groupby(gold.votes["item"]).transform("first").to_numpy()
+        words = gold.words
         folds = {word: word_hash(self.layout.taxonomy.words[word]) // 3 % FOLDS for word in np.unique(words).tolist()}
         return gold.votes.assign(
             set=name,
@@ -146,7 +146,7 @@ class Ranker:
         table = table.merge(self.layout.readings[["word", "member"]].reset_index(names="reading"))
         share = table["votes"] / table.groupby("item")["votes"].transform("max")
         by_sense = table.assign(success=table["given"] * share**self.settings.sharpness).groupby("noun", sort=False)
-        senses = by_sense[["item", "reading", "fold"]].first().assign(success=by_sense["success"].sum())
+        senses = by_sense[["item", "reading"]].first().assign(success=by_sense["success"].sum())
         features = self.sense_features(senses["reading"].to_numpy(), table["given"].to_numpy())
         return senses, features.set_index(senses.index)
 
@@ -188,12 +188,8 @@ class Ranker:
                 * used
                 / rows.groupby("noun")["votes"].transform("max")[row.index].to_numpy()
             )
-            found.append(
-                pd.DataFrame(
-                    {"group": row.index, "saying": saying, "fold": row["fold"], "votes": votes * row["weight"]}
-                )
-            )
-        examples = pd.concat(found).groupby(["group", "saying", "fold"], as_index=False)[["votes"]].sum()
+            found.append(pd.DataFrame({"group": row.index, "saying": saying, "votes": votes * row["weight"]}))
+        examples = pd.concat(found).groupby(["group", "saying"], as_index=False)[["votes"]].sum()
         return examples[examples.duplicated("group", keep=False)]
 
     def fit_sayings(self, examples: pd.DataFrame) -> Choice:

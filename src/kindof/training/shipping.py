@@ -46,13 +46,13 @@ def build_superordinate(ranker: Ranker, fitted_words: Ints, path: Path) -> None:
 
 
 def build_basic(evidence: Evidence, above: AnswerTable, model_labelled: Path, path: Path) -> None:
-    taxonomy, array = evidence.layout.taxonomy, above.store.array
+    taxonomy = evidence.layout.taxonomy
     features, henry = basic.synset_features(evidence), basic.read_henry(taxonomy)
     extra = basic.model_labelled_levels(taxonomy, model_labelled, henry["synset"].to_numpy())
     levels = basic.Levels().fit(features, henry, extra).predict(features)
     rows = basic.everyday_names(evidence, levels, above)
-    weights, meta = np.exp(array("sense_costs") * -above.UNIT), above.store.meta["sources"] | _credits("henry")
-    write_table(path, taxonomy, rows, weights, array("fitted") > 0, {"sources": meta})
+    weights, meta = above.sense_weights(), above.store.meta["sources"] | _credits("henry")
+    write_table(path, taxonomy, rows, weights, above.store.array("fitted") > 0, {"sources": meta})
 
 
 def _credits(*names: str) -> dict[str, str]:
