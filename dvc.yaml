@@ -15,23 +15,23 @@ stages:
       - src/kindof/snapshots/counts.kindof
       - pipeline/_stage.py
       - pipeline/sample.py
-      - src/kindof/arrays.py
-      - src/kindof/corpus/counts.py
-      - src/kindof/corpus/infinigram.py
-      - src/kindof/errors.py
-      - src/kindof/files.py
+      - src/kindof/core/arrays.py
+      - src/kindof/counts/file.py
+      - src/kindof/counts/infinigram.py
+      - src/kindof/core/errors.py
+      - src/kindof/core/files.py
       - src/kindof/gold/genus.py
       - src/kindof/gold/table.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/paper/sample.py
-      - src/kindof/resources.py
-      - src/kindof/store.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/gold/sample.py
+      - src/kindof/counts/resources.py
+      - src/kindof/core/store.py
       - src/kindof/tables/numbers.py
       - src/kindof/tables/reader.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - data/work/sample.csv
       - data/work/sample.json
@@ -48,25 +48,25 @@ stages:
       - data/inputs
       - pipeline/_stage.py
       - pipeline/gold.py
-      - src/kindof/arrays.py
-      - src/kindof/corpus/counts.py
-      - src/kindof/corpus/infinigram.py
-      - src/kindof/errors.py
-      - src/kindof/files.py
+      - src/kindof/core/arrays.py
+      - src/kindof/counts/file.py
+      - src/kindof/counts/infinigram.py
+      - src/kindof/core/errors.py
+      - src/kindof/core/files.py
       - src/kindof/gold/genus.py
       - src/kindof/gold/human.py
       - src/kindof/gold/sources.py
       - src/kindof/gold/table.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/paper/sample.py
-      - src/kindof/resources.py
-      - src/kindof/store.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/gold/sample.py
+      - src/kindof/counts/resources.py
+      - src/kindof/core/store.py
       - src/kindof/tables/numbers.py
       - src/kindof/tables/reader.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - data/work/gold
 
@@ -79,16 +79,16 @@ stages:
       - data/inputs
       - pipeline/_stage.py
       - pipeline/candidates.py
-      - src/kindof/arrays.py
-      - src/kindof/errors.py
-      - src/kindof/files.py
+      - src/kindof/core/arrays.py
+      - src/kindof/core/errors.py
+      - src/kindof/core/files.py
       - src/kindof/gold/human.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/store.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/core/store.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - data/work/pairs
 
@@ -105,22 +105,22 @@ stages:
       - src/kindof/snapshots/counts.kindof
       - pipeline/_stage.py
       - pipeline/features.py
-      - src/kindof/arrays.py
+      - src/kindof/core/arrays.py
       - src/kindof/categories/attributes.py
       - src/kindof/categories/measures.py
-      - src/kindof/corpus/counts.py
-      - src/kindof/corpus/infinigram.py
-      - src/kindof/errors.py
-      - src/kindof/extractors
-      - src/kindof/files.py
+      - src/kindof/counts/file.py
+      - src/kindof/counts/infinigram.py
+      - src/kindof/core/errors.py
+      - src/kindof/features
+      - src/kindof/core/files.py
       - src/kindof/gold/human.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/resources.py
-      - src/kindof/store.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/counts/resources.py
+      - src/kindof/core/store.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - data/work/features
 
@@ -135,19 +135,19 @@ stages:
       - src/kindof/snapshots/superordinate.kindof
       - pipeline/_stage.py
       - pipeline/rank.py
-      - src/kindof/answers/carry.py
-      - src/kindof/answers/packing.py
-      - src/kindof/answers/table.py
-      - src/kindof/arrays.py
-      - src/kindof/errors.py
-      - src/kindof/files.py
+      - src/kindof/rankers/default/carry.py
+      - src/kindof/rankers/default/packing.py
+      - src/kindof/rankers/default/table.py
+      - src/kindof/core/arrays.py
+      - src/kindof/core/errors.py
+      - src/kindof/core/files.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
+      - src/kindof/candidates/pairs.py
       - src/kindof/rankers
-      - src/kindof/store.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/store.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - data/work/scores
 
@@ -162,35 +162,35 @@ stages:
       - data/inputs
       - pipeline/_stage.py
       - pipeline/evaluate.py
-      - src/kindof/answers/carry.py
-      - src/kindof/answers/packing.py
-      - src/kindof/answers/table.py
-      - src/kindof/arrays.py
-      - src/kindof/corpus/counts.py
-      - src/kindof/corpus/infinigram.py
-      - src/kindof/errors.py
+      - src/kindof/rankers/default/carry.py
+      - src/kindof/rankers/default/packing.py
+      - src/kindof/rankers/default/table.py
+      - src/kindof/core/arrays.py
+      - src/kindof/counts/file.py
+      - src/kindof/counts/infinigram.py
+      - src/kindof/core/errors.py
       - src/kindof/evaluation/analyses.py
       - src/kindof/evaluation/ceiling.py
       - src/kindof/evaluation/inference.py
       - src/kindof/evaluation/metrics.py
       - src/kindof/evaluation/summary.py
-      - src/kindof/extractors/base.py
-      - src/kindof/extractors/paper.py
-      - src/kindof/files.py
+      - src/kindof/features/base.py
+      - src/kindof/features/paper.py
+      - src/kindof/core/files.py
       - src/kindof/gold/genus.py
       - src/kindof/gold/human.py
       - src/kindof/gold/sources.py
       - src/kindof/gold/table.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
+      - src/kindof/candidates/pairs.py
       - src/kindof/rankers
-      - src/kindof/resources.py
-      - src/kindof/store.py
+      - src/kindof/counts/resources.py
+      - src/kindof/core/store.py
       - src/kindof/tables/numbers.py
       - src/kindof/tables/reader.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - eval/results/metrics.json
       - eval/results/plots/table3.json
@@ -204,18 +204,18 @@ stages:
       - data/work/pairs
       - pipeline/_stage.py
       - pipeline/agreement.py
-      - src/kindof/arrays.py
-      - src/kindof/errors.py
+      - src/kindof/core/arrays.py
+      - src/kindof/core/errors.py
       - src/kindof/evaluation/agreement.py
-      - src/kindof/files.py
+      - src/kindof/core/files.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/paper/claims.py
-      - src/kindof/paper/published.py
-      - src/kindof/store.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/report/claims.py
+      - src/kindof/report/published.py
+      - src/kindof/core/store.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - eval/results/agreement.json
 
@@ -225,23 +225,23 @@ stages:
       - data/stimuli
       - pipeline/_stage.py
       - pipeline/utility.py
-      - src/kindof/arrays.py
+      - src/kindof/core/arrays.py
       - src/kindof/categories/levels.py
       - src/kindof/categories/measures.py
-      - src/kindof/errors.py
+      - src/kindof/core/errors.py
       - src/kindof/evaluation/agreement.py
-      - src/kindof/files.py
+      - src/kindof/core/files.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/paper/claims.py
-      - src/kindof/paper/corter_gluck.py
-      - src/kindof/paper/published.py
-      - src/kindof/store.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/report/claims.py
+      - src/kindof/report/corter_gluck.py
+      - src/kindof/report/published.py
+      - src/kindof/core/store.py
       - src/kindof/tables/numbers.py
       - src/kindof/tables/reader.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - eval/results/utility.json
 
@@ -253,7 +253,7 @@ stages:
       - eval/results/metrics.json
       - eval/results/agreement.json
       - eval/results/utility.json
-      - src/kindof/paper/report.html
+      - src/kindof/report/report.html
       - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
       - src/kindof/snapshots/brown.kindof
@@ -262,44 +262,44 @@ stages:
       - pipeline/_stage.py
       - pipeline/report.py
       - src/kindof/answers/answerer.py
-      - src/kindof/answers/carry.py
-      - src/kindof/answers/context.py
+      - src/kindof/rankers/default/carry.py
+      - src/kindof/rankers/default/context.py
       - src/kindof/answers/explanation.py
-      - src/kindof/answers/packing.py
+      - src/kindof/rankers/default/packing.py
       - src/kindof/answers/results.py
       - src/kindof/answers/rivals.py
-      - src/kindof/answers/table.py
-      - src/kindof/arrays.py
+      - src/kindof/rankers/default/table.py
+      - src/kindof/core/arrays.py
       - src/kindof/categories/attributes.py
       - src/kindof/categories/levels.py
       - src/kindof/categories/measures.py
-      - src/kindof/corpus/counts.py
-      - src/kindof/corpus/infinigram.py
-      - src/kindof/errors.py
+      - src/kindof/counts/file.py
+      - src/kindof/counts/infinigram.py
+      - src/kindof/core/errors.py
       - src/kindof/evaluation/agreement.py
       - src/kindof/evaluation/formats.py
-      - src/kindof/extractors
-      - src/kindof/files.py
+      - src/kindof/features
+      - src/kindof/core/files.py
       - src/kindof/gold/genus.py
       - src/kindof/gold/human.py
       - src/kindof/gold/table.py
       - src/kindof/gold/votes.py
       - src/kindof/lexicon
-      - src/kindof/pairs.py
-      - src/kindof/paper/claims.py
-      - src/kindof/paper/published.py
-      - src/kindof/paper/report.py
-      - src/kindof/paper/sample.py
-      - src/kindof/plots.py
+      - src/kindof/candidates/pairs.py
+      - src/kindof/report/claims.py
+      - src/kindof/report/published.py
+      - src/kindof/report/report.py
+      - src/kindof/gold/sample.py
+      - src/kindof/core/pictures.py
       - src/kindof/rankers/boosted.py
       - src/kindof/rankers/combined.py
       - src/kindof/rankers/training.py
-      - src/kindof/resources.py
-      - src/kindof/store.py
+      - src/kindof/counts/resources.py
+      - src/kindof/core/store.py
       - src/kindof/tables/numbers.py
       - src/kindof/tables/reader.py
-      - src/kindof/terminal.py
-      - src/kindof/version.py
+      - src/kindof/core/terminal.py
+      - src/kindof/core/version.py
     outs:
       - eval/results/report.html
 

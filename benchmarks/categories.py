@@ -11,14 +11,14 @@ from sklearn.metrics import adjusted_mutual_info_score, cohen_kappa_score
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold
 
 import kindof
-from kindof.answers.table import open_table
+from kindof.build import basic
+from kindof.build.evidence import Evidence
+from kindof.build.layout import Layout
+from kindof.build.lm import LanguageModels
 from kindof.gold.human import SETS, read_imagenet
 from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.lookup import find
-from kindof.training import basic
-from kindof.training.evidence import Evidence
-from kindof.training.layout import Layout
-from kindof.training.lm import LanguageModels
+from kindof.rankers.default.table import open_table
 
 taxonomy = builtin_taxonomy()
 

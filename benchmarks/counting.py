@@ -10,15 +10,15 @@ import pandas as pd
 import peer
 from _shared import IMAGES, KINDOF, RAW, process, table, timed
 
-from kindof import plots
-from kindof.corpus.counts import Counts
-from kindof.corpus.raw import write_shards
+from kindof.build.corpora import write_shards
+from kindof.core import pictures
+from kindof.counts.file import Counts
+from kindof.counts.resources import open_resources
 from kindof.evaluation.metrics import Judge
-from kindof.extractors.base import extract
-from kindof.extractors.paper import LR, PMI
+from kindof.features.base import extract
+from kindof.features.paper import LR, PMI
 from kindof.gold.human import MAIN_SETS
 from kindof.gold.sources import named_gold
-from kindof.resources import open_resources
 
 PIECE = 1000
 
@@ -58,8 +58,8 @@ def accuracy(texts: list[str], folder: Path) -> None:
         for name, gold in golds.items():
             for ranker, scores in extract([PMI, LR], gold.pairs, resources).items():
                 rows.append({"words": words, "gold": name, "ranker": ranker, **Judge(gold)(scores.to_numpy()).mean()})
-    figure, axes = plots.panels(1, 2, (8.5, 3.4))
-    colours = dict(zip(golds, (plots.BLUE, plots.ORANGE, plots.GREY), strict=True))
+    figure, axes = pictures.panels(1, 2, (8.5, 3.4))
+    colours = dict(zip(golds, (pictures.BLUE, pictures.ORANGE, pictures.GREY), strict=True))
     for each, metric in zip(axes, ("ra", "em"), strict=True):
         for (name, ranker), line in pd.DataFrame(rows).groupby(["gold", "ranker"]):
             style = "o-" if ranker == "PMI" else "s--"
@@ -68,7 +68,7 @@ def accuracy(texts: list[str], folder: Path) -> None:
             )
         each.set(xlabel="Words counted", ylabel=metric.upper())
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
-    plots.save(figure, IMAGES / "corpus-size.png")
+    pictures.save(figure, IMAGES / "corpus-size.png")
 
 
 if __name__ == "__main__":

@@ -9,20 +9,20 @@ import pandas as pd
 from _shared import DATA, IMAGES, table
 
 import kindof
-from kindof import plots
 from kindof.answers.answerer import Answerer
+from kindof.build import steering
+from kindof.build.evidence import GROUPS, Evidence
+from kindof.build.examples import MODEL_LABELLED, load_split, without, words_of
+from kindof.build.layout import Layout
+from kindof.build.lm import LanguageModels
+from kindof.build.ranker import Ranker, Settings
+from kindof.core import pictures
 from kindof.evaluation.inference import interval
 from kindof.evaluation.metrics import Judge
 from kindof.gold.human import MAIN_SETS
 from kindof.gold.votes import Gold
 from kindof.lexicon.lookup import answer_words
 from kindof.rankers.scoring import Fitting, score_gold
-from kindof.training import steering
-from kindof.training.evidence import GROUPS, Evidence
-from kindof.training.examples import MODEL_LABELLED, load_split, without, words_of
-from kindof.training.layout import Layout
-from kindof.training.lm import LanguageModels
-from kindof.training.ranker import Ranker, Settings
 
 answerer = Answerer()
 taxonomy, arrays = answerer.taxonomy, answerer.taxonomy.arrays
@@ -79,7 +79,7 @@ def scores(test: pd.DataFrame) -> None:
 
 
 def calibration(test: pd.DataFrame) -> None:
-    figure, axes = plots.panels(1, 2, (7.5, 3.7), sharey=True)
+    figure, axes = pictures.panels(1, 2, (7.5, 3.7), sharey=True)
     for each, title, p, right in zip(
         axes, ("Given the sense", "Bare word"), ("p", "bare_p"), ("em", "bare_em"), strict=True
     ):
@@ -87,11 +87,11 @@ def calibration(test: pd.DataFrame) -> None:
         means, sizes = bins[["p", "right"]].mean(), bins.size()
         error = np.average((means["p"] - means["right"]).abs(), weights=sizes)
         print(f"Calibration error, {title.lower()}: {error:.3f}")
-        each.plot([0, 1], [0, 1], color=plots.GREY, linewidth=1)
-        each.scatter(means["p"], means["right"], 10 + sizes, color=plots.BLUE, zorder=3)
+        each.plot([0, 1], [0, 1], color=pictures.GREY, linewidth=1)
+        each.scatter(means["p"], means["right"], 10 + sizes, color=pictures.BLUE, zorder=3)
         each.set(title=f"{title}: error {error:.3f}", xlabel="Probability given to the answer")
     axes[0].set_ylabel("Share that were people's favourite")
-    plots.save(figure, IMAGES / "reliability.png")
+    pictures.save(figure, IMAGES / "reliability.png")
 
 
 def refitted(evidence: Evidence, training: Mapping[str, Gold], golds: Iterable[Gold], settings: Settings) -> list[Any]:

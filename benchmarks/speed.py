@@ -12,10 +12,10 @@ import peer
 from _shared import KINDOF, process, table, timed
 
 import kindof
-from kindof.extractors.base import extract
-from kindof.extractors.paper import SIX
-from kindof.pairs import all_pairs, pair_table
-from kindof.resources import open_resources
+from kindof.candidates.pairs import all_pairs, pair_table
+from kindof.counts.resources import open_resources
+from kindof.features.base import extract
+from kindof.features.paper import SIX
 
 resources = open_resources()
 taxonomy, arrays = resources.taxonomy, resources.taxonomy.arrays

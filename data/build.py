@@ -6,22 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from kindof import store
-from kindof.answers.table import open_table
-from kindof.corpus.brown import count_nouns
-from kindof.corpus.job import count_corpus
-from kindof.corpus.raw import SOURCES, nltk_corpus, write_shards
-from kindof.corpus.shards import Reading
-from kindof.files import SNAPSHOTS
+from kindof.build import shipping, steering
+from kindof.build.brown import count_nouns
+from kindof.build.corpora import SOURCES, nltk_corpus, write_shards
+from kindof.build.evidence import Evidence
+from kindof.build.examples import load_split, words_of
+from kindof.build.layout import Layout
+from kindof.build.lm import LanguageModels, build_lm
+from kindof.build.ranker import Ranker
+from kindof.core import store
+from kindof.core.files import SNAPSHOTS
+from kindof.counts.job import count_corpus
+from kindof.counts.shards import Reading
 from kindof.lexicon.compiler import compile_taxonomy
 from kindof.lexicon.editions import builtin_taxonomy, open_wordnet
 from kindof.lexicon.princeton import read_princeton
-from kindof.training import shipping, steering
-from kindof.training.evidence import Evidence
-from kindof.training.examples import load_split, words_of
-from kindof.training.layout import Layout
-from kindof.training.lm import LanguageModels, build_lm
-from kindof.training.ranker import Ranker
+from kindof.rankers.default.table import open_table
 
 DATA = Path(__file__).parent
 RAW, LM, MODEL_LABELLED = DATA / "raw", DATA / "lm.kindof", DATA / "model_labelled.csv"

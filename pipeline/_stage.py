@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
+from kindof.core.terminal import note, printable
 from kindof.gold.votes import Gold
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.terminal import note, printable
 
 WORK, RESULTS = Path("data/work"), Path("eval/results")
 DEVELOPMENT = "_development"

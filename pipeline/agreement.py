@@ -4,8 +4,8 @@ from _stage import DEVELOPMENT, RESULTS, names, param, read_gold, run, write
 
 from kindof.evaluation.agreement import gold_agreement
 from kindof.gold.votes import subset
-from kindof.paper.claims import table_2
-from kindof.paper.published import PARTICIPANTS
+from kindof.report.claims import table_2
+from kindof.report.published import PARTICIPANTS
 
 
 def main() -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 from _stage import DEVELOPMENT, WORK, param, run, taxonomy, write
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.gold.human import MAIN_SETS, SETS
+from kindof.gold.sample import sample_answers
 from kindof.gold.sources import ABOUT, named_answers
 from kindof.gold.table import read_gold
-from kindof.paper.sample import sample_answers
 
 FETCHED = Path("data/fetched")
 

@@ -4,9 +4,9 @@ from _stage import RESULTS, WORK, read, run, source
 
 from kindof.answers.answerer import Answerer
 from kindof.answers.explanation import explain
-from kindof.extractors.paper import SIX
-from kindof.paper.report import render_report
-from kindof.resources import Resources
+from kindof.counts.resources import Resources
+from kindof.features.paper import SIX
+from kindof.report.report import render_report
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from _stage import WORK, param, run, taxonomy, write
 
-from kindof.paper.sample import Design, draw
+from kindof.gold.sample import Design, draw
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import pandas as pd
 from _stage import RESULTS, run, write
 
 from kindof.categories.levels import level_utility
-from kindof.paper.corter_gluck import BASIC, LEVELS, claims
+from kindof.report.corter_gluck import BASIC, LEVELS, claims
 
 
 def main() -> None:

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 from kindof import KindofError
-from kindof.corpus import job, shards
-from kindof.corpus.brown import count_nouns
-from kindof.corpus.counts import Counts, merge
-from kindof.corpus.matcher import Matcher
-from kindof.corpus.shards import Reading
+from kindof.build.brown import count_nouns
+from kindof.counts import job, shards
+from kindof.counts.file import Counts, merge
+from kindof.counts.matcher import Matcher
+from kindof.counts.shards import Reading
 
 WORDS = ["oak", "tree", "trees", "Oak", "field", "mouse", "mice", "rattler", "snakes", "animal", "the", "tree."]
 SINGULAR = {"trees": "tree", "mice": "mouse", "snakes": "snake"}
@@ -76,7 +76,7 @@ def test_a_word_inside_the_other_term_does_not_count(matcher):
 
 
 def test_the_snapshot_counts_phrases_properly():
-    from kindof.resources import builtin_counts
+    from kindof.counts.resources import builtin_counts
 
     counts = builtin_counts()
     frequency = dict(zip(counts.terms, counts.tally.occurrences, strict=True))

@@ -11,10 +11,10 @@ import pytest
 import kindof
 from kindof.gold import human
 from kindof.gold.fetch import fetch
+from kindof.gold.sample import Design, default_sample, draw, formula, sample_answers, supersense_sizes
 from kindof.gold.table import clean
 from kindof.gold.votes import is_test_word, resolve
-from kindof.paper import published
-from kindof.paper.sample import Design, default_sample, draw, formula, sample_answers, supersense_sizes
+from kindof.report import published
 
 ROWS = [
     ("rattler", "snake", 9),
@@ -135,7 +135,7 @@ def test_default_is_scored_only_on_words_that_it_has_not_seen(root):
 
 
 def test_no_test_word_was_fitted_on(taxonomy):
-    from kindof.answers.table import open_table
+    from kindof.rankers.default.table import open_table
 
     fitted = open_table(taxonomy, "superordinate").store.array("fitted").nonzero()[0]
     assert len(fitted) > 1000

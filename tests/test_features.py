@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency, entropy
 
 from kindof import KindofError, feature
-from kindof.corpus.counts import Counts
-from kindof.corpus.matcher import Matcher
-from kindof.extractors import registry
-from kindof.extractors.base import extract
-from kindof.extractors.paper import SIX, g_statistic
+from kindof.candidates.pairs import all_pairs, make_pairs
+from kindof.counts.file import Counts
+from kindof.counts.matcher import Matcher
+from kindof.counts.resources import Resources
+from kindof.features import registry
+from kindof.features.base import extract
+from kindof.features.paper import SIX, g_statistic
 from kindof.lexicon.lookup import find
-from kindof.pairs import all_pairs, make_pairs
-from kindof.resources import Resources
 
 
 @pytest.fixture(scope="module")

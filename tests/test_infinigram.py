@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import kindof
-from kindof.corpus import infinigram
-from kindof.corpus.infinigram import InfiniGram
+from kindof.counts import infinigram
+from kindof.counts.infinigram import InfiniGram
 
 WORDS = pd.Index(["oak", "oak tree", "tree", "plant"])
 

@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 from scipy import sparse
 from wordnets import as_edition, write_princeton
 
-from kindof import KindofError, store
+from kindof import KindofError
+from kindof.candidates.pairs import make_pairs
+from kindof.core import store
 from kindof.lexicon.graph import shortest_distances
 from kindof.lexicon.lookup import find
 from kindof.lexicon.princeton import nltk_reader
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.pairs import make_pairs
 
 
 def ancestors(taxonomy, synset):

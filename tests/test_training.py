@@ -2,17 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kindof.answers.table import open_table
-from kindof.arrays import group_sum, softmax
+from kindof.build.choice import Choice, Recipe
+from kindof.build.examples import load_split, words_of
+from kindof.build.layout import Layout
+from kindof.build.shipping import sense_weights
+from kindof.core.arrays import group_sum, softmax
+from kindof.core.store import Store
 from kindof.gold.fetch import fetch
 from kindof.gold.human import SETS, fetched_folder
 from kindof.gold.sources import named_gold
 from kindof.gold.votes import is_test_word
-from kindof.store import Store
-from kindof.training.choice import Choice, Recipe
-from kindof.training.examples import load_split, words_of
-from kindof.training.layout import Layout
-from kindof.training.shipping import sense_weights
+from kindof.rankers.default.table import open_table
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,9 @@ from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
 import kindof
-from kindof.categories import grouping, measures
-from kindof.paper.corter_gluck import BASIC, LEVELS, claims
+from kindof.categories import measures
+from kindof.grouping import search as grouping
+from kindof.report.corter_gluck import BASIC, LEVELS, claims
 
 # Murphy and Smith, then Hoffmann and Ziessler's three; each is top, middle, bottom.
 EXPECTED = {

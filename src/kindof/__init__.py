@@ -8,15 +8,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kindof.errors import KindofError
-from kindof.version import __version__
+from kindof.core.errors import KindofError
+from kindof.core.version import __version__
 
 if TYPE_CHECKING:
-    from kindof.answers.api import label, rank
     from kindof.answers.results import Answer, Candidate
-    from kindof.categories.api import group, utility
-    from kindof.evaluation.api import evaluate
-    from kindof.extractors.base import feature
+    from kindof.api.answers import label, rank
+    from kindof.api.categories import utility
+    from kindof.api.evaluation import evaluate
+    from kindof.api.groups import group
+    from kindof.features.base import feature
 
 __all__ = [
     "Answer",
@@ -34,12 +35,12 @@ __all__ = [
 _HOMES = {
     "Answer": "answers.results",
     "Candidate": "answers.results",
-    "evaluate": "evaluation.api",
-    "feature": "extractors.base",
-    "group": "categories.api",
-    "label": "answers.api",
-    "rank": "answers.api",
-    "utility": "categories.api",
+    "evaluate": "api.evaluation",
+    "feature": "features.base",
+    "group": "api.groups",
+    "label": "api.answers",
+    "rank": "api.answers",
+    "utility": "api.categories",
 }
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kindof.answers.results import Answer, Candidate, Details, Sense
-from kindof.answers.table import open_table
-from kindof.errors import KindofError
-from kindof.files import PathLike
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
 from kindof.lexicon.editions import BUILTIN, open_wordnet
 from kindof.lexicon.lookup import Match, UnknownNounError, find
+from kindof.rankers.default.table import open_table
 
 if TYPE_CHECKING:
     from kindof.answers.rivals import Rival
@@ -49,7 +49,7 @@ class Answerer:
             if level == "basic":
                 raise KindofError("only the default ranker finds the basic level; leave out --ranker")
             from kindof.answers.rivals import Rival
-            from kindof.resources import Resources
+            from kindof.counts.resources import Resources
 
             self._rival = Rival(ranker, Resources(self.taxonomy, counts), features)
         elif counts not in (None, BUILTIN):
@@ -61,7 +61,7 @@ class Answerer:
         match = find(self.taxonomy, text, heads=True)
         priors = self.table.priors(match.members)
         if context and len(priors) > 1:
-            from kindof.answers.context import steer
+            from kindof.rankers.default.context import steer
 
             priors = steer(self.taxonomy, match.members, priors, context)
         member, rows = self.table.choose(match.members, priors)

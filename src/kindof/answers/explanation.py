@@ -8,9 +8,9 @@ import numpy as np
 
 from kindof.answers.answerer import Answerer
 from kindof.answers.results import Answer
-from kindof.extractors.base import Extractor, extract
-from kindof.pairs import make_pairs
-from kindof.resources import Resources
+from kindof.candidates.pairs import make_pairs
+from kindof.counts.resources import Resources
+from kindof.features.base import Extractor, extract
 
 
 @dataclass(frozen=True)

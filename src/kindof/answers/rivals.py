@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from kindof.answers.results import Candidate
-from kindof.errors import KindofError
-from kindof.extractors.base import extract
-from kindof.extractors.registry import load_extractors
-from kindof.files import PathLike
+from kindof.candidates.pairs import make_pairs
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
+from kindof.counts.resources import Resources
+from kindof.features.base import extract
+from kindof.features.registry import load_extractors
+from kindof.gold.sample import sample_answers
 from kindof.gold.votes import resolve
-from kindof.pairs import make_pairs
-from kindof.paper.sample import sample_answers
 from kindof.rankers.boosted import fit_boosted
 from kindof.rankers.combined import fit_combined, posterior
 from kindof.rankers.training import Examples, ranks
-from kindof.resources import Resources
 
 FITS: dict[str, Any] = {"combined": fit_combined, "boosted": fit_boosted}
 

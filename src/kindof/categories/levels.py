@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from kindof.categories import measures
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.tables.numbers import amounts
 from kindof.tables.reader import find_column, text
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from kindof.arrays import Floats, Ints
+from kindof.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

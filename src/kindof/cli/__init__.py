@@ -7,29 +7,20 @@ from typing import Any
 
 import click
 
-from kindof.errors import KindofError
-from kindof.terminal import printable
-from kindof.version import __version__
+from kindof.core.errors import KindofError
+from kindof.core.terminal import printable
+from kindof.core.version import __version__
 
-_MODULES = {
-    "rank": "rank",
-    "explain": "explain",
-    "label": "tables",
-    "group": "tables",
-    "evaluate": "research",
-    "fetch": "research",
-    "utility": "research",
-    "count": "count",
-    "study": "study",
-}
+# Each is the function of that name, in the module of that name.
+_COMMANDS = ("rank", "explain", "label", "group", "evaluate", "fetch", "utility", "count", "study")
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"kindof.cli.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
+        return getattr(import_module(f"kindof.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

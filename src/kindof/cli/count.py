@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from kindof.cli import options
-from kindof.errors import KindofError
-from kindof.terminal import note
+from kindof.core.errors import KindofError
+from kindof.core.terminal import note
 
 
 @click.command()
@@ -43,11 +43,11 @@ def count(
       kindof count wiki/ news.jsonl.gz -o mine.kindof
       kindof count part1.kindof part2.kindof -o all.kindof
     """
-    from kindof.corpus.counts import Counts, merge
-    from kindof.corpus.job import count_corpus
-    from kindof.corpus.shards import Reading
+    from kindof.core.store import is_store
+    from kindof.counts.file import Counts, merge
+    from kindof.counts.job import count_corpus
+    from kindof.counts.shards import Reading
     from kindof.lexicon.editions import open_wordnet
-    from kindof.store import is_store
 
     if any(stored := [is_store(path) for path in corpus]):
         if not all(stored):

@@ -10,9 +10,9 @@ import click
 from kindof.answers.answerer import Answerer
 from kindof.cli import options
 from kindof.cli.rank import describe_senses, unknown_message
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
+from kindof.core.terminal import note, printable
 from kindof.lexicon.lookup import UnknownNounError
-from kindof.terminal import note, printable
 
 if TYPE_CHECKING:
     from kindof.answers.explanation import Explanation
@@ -33,8 +33,8 @@ def explain(word: str, output: str | None, context: str | None, style: str, **se
       kindof explain dog -o dog.png
     """
     from kindof.answers.explanation import explain as explained
-    from kindof.extractors.registry import load_extractors
-    from kindof.resources import Resources
+    from kindof.counts.resources import Resources
+    from kindof.features.registry import load_extractors
 
     counts = settings.pop("counts") if settings["ranker"] == "default" else settings["counts"]
     answerer = Answerer(**settings)
@@ -46,9 +46,10 @@ def explain(word: str, output: str | None, context: str | None, style: str, **se
     except UnknownNounError as error:
         raise KindofError(unknown_message(answerer, word, str(error))) from None
     if output:
-        from kindof import plots
+        from kindof.answers import plots
+        from kindof.core import pictures
 
-        plots.save(plots.hierarchy(result), output)
+        pictures.save(plots.hierarchy(result), output)
     if style == "json":
         click.echo(json.dumps(result.to_dict()))
         return

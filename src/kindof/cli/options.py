@@ -42,3 +42,10 @@ answering = together(
 context = click.option("--context", metavar="TEXT", help="A sentence that shows which sense is meant.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of text files.")
 reading = together(click.option("--sheet", help="The sheet of a workbook."), encoding)
+table = together(
+    click.argument("file", type=click.Path(allow_dash=True)),
+    click.option("--column", required=True, help="The column that holds the nouns."),
+    click.option("-o", "--output", type=click.Path(), help="Write here, in the format of the ending. Default: stdout."),
+    click.option("--prefix", default="", help="Put this before the names of the new columns."),
+    reading,
+)

@@ -11,9 +11,9 @@ import click
 from kindof.answers.answerer import Answerer
 from kindof.answers.results import Answer
 from kindof.cli import options
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
+from kindof.core.terminal import note, printable
 from kindof.lexicon.lookup import MAX_LENGTH, stored_name, suggest
-from kindof.terminal import note, printable
 
 
 @click.command()

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from kindof.cli import options
-from kindof.errors import KindofError
-from kindof.terminal import note, printable
+from kindof.core.errors import KindofError
+from kindof.core.terminal import note, printable
 
 database = click.argument("path", metavar="STUDY.db", type=click.Path(dir_okay=False, path_type=Path))
 existing = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -136,7 +136,8 @@ def analyse(path: Path, output: str | None, style: str, **excluded: Any) -> None
     """Print progress, each noun's votes, and the agreement between participants."""
     from tabulate import tabulate
 
-    from kindof import plots
+    from kindof.core import pictures
+    from kindof.evaluation import plots
     from kindof.study import results
     from kindof.study.database import Study
 
@@ -144,7 +145,7 @@ def analyse(path: Path, output: str | None, style: str, **excluded: Any) -> None
     if output:
         if not found["agreement"].get("nouns"):
             raise KindofError("Figure 2 needs choices from the candidates, and this study has none")
-        plots.save(plots.vote_histograms(found["agreement"]), output)
+        pictures.save(plots.vote_histograms(found["agreement"]), output)
     if style == "json":
         click.echo(json.dumps(found, indent=1))
         return

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.signal import convolve
 from scipy.stats import binom, poisson
 
-from kindof.arrays import Ints
+from kindof.core.arrays import Ints
 from kindof.gold.votes import Gold
 
 ALPHA = 0.05

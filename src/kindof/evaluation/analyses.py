@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import entr
 
-from kindof.arrays import Floats, group_max
+from kindof.core.arrays import Floats, group_max
 from kindof.evaluation.inference import interval
 from kindof.evaluation.metrics import Judge, top_share
-from kindof.extractors.paper import SIX
+from kindof.features.paper import SIX
 
 
 def paper_analyses(judge: Judge, scores: pd.DataFrame, per_noun: Mapping[str, pd.DataFrame]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kindof.arrays import expand, group_max, starts_of
+from kindof.core.arrays import expand, group_max, starts_of
 from kindof.evaluation.inference import interval
 from kindof.gold.votes import Gold
 

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 from tabulate import tabulate
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
+from kindof.core.terminal import printable
 from kindof.evaluation.agreement import ALPHA
-from kindof.terminal import printable
 
 FORMATS = ("text", "json", "markdown", "latex")
 HEADERS = ["", "Ranker", "Nouns", "RankLoss", "RA", "EM", "Bare-word EM"]

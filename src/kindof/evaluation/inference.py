@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
 
-from kindof.arrays import Floats
+from kindof.core.arrays import Floats
 
 
 def bootstrap(figures: Floats, resamples: int = 1000, seed: int = 0) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from kindof.arrays import Bools, Floats, Ints, group_max
+from kindof.core.arrays import Bools, Floats, Ints, group_max
 from kindof.gold.votes import Gold
 from kindof.rankers.training import contests
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from kindof.core.version import __version__
 from kindof.evaluation.analyses import paper_analyses
 from kindof.evaluation.ceiling import human_ceiling
 from kindof.evaluation.inference import bootstrap, compare
@@ -13,7 +14,6 @@ from kindof.evaluation.metrics import Judge
 from kindof.gold.votes import Gold
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.scoring import Scores
-from kindof.version import __version__
 
 SHARES = ("ra", "em", "bare_em")
 MISSES = 5

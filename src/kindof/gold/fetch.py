@@ -5,8 +5,8 @@ from pathlib import Path
 
 import httpx
 
-from kindof.errors import KindofError
-from kindof.files import replacing
+from kindof.core.errors import KindofError
+from kindof.core.files import replacing
 from kindof.gold.human import HumanSet
 
 MAX_BYTES = 50_000_000

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from kindof.errors import KindofError
-from kindof.files import home
+from kindof.core.errors import KindofError
+from kindof.core.files import home
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from kindof.errors import KindofError
-from kindof.files import PathLike
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
 from kindof.tables.numbers import amounts
 from kindof.tables.reader import find_column, read_frame, text
 

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kindof.arrays import Bools, Floats, Ints, expand, group_max
-from kindof.errors import KindofError
+from kindof.candidates.pairs import make_pairs
+from kindof.core.arrays import Bools, Floats, Ints, expand, group_max
+from kindof.core.errors import KindofError
 from kindof.lexicon.lookup import UnknownNounError, answer_words, find, find_id
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.pairs import make_pairs
 
 _HINT = re.compile(r"(?<=\S)[ _]?\([^()]*\)\s*$")
 

@@ -7,9 +7,9 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from kindof import store
-from kindof.errors import KindofError
-from kindof.files import PathLike
+from kindof.core import store
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
 from kindof.lexicon.graph import links, shortest_distances
 from kindof.lexicon.spelling import fold, squeeze
 

@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from kindof.files import SNAPSHOTS, PathLike, home
+from kindof.core.files import SNAPSHOTS, PathLike, home
+from kindof.core.terminal import note
+from kindof.core.version import __version__
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.terminal import note
-from kindof.version import __version__
 
 BUILTIN = "builtin"
 

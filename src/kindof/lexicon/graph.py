@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kindof.arrays import Floats, Ints
+from kindof.core.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from kindof.lexicon.taxonomy import Taxonomy

@@ -12,7 +12,7 @@ from wn import lmf
 from wn.compat.sensekey import SENSE_ID_LEXICONS, unescape
 from wn.project import iterpackages
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.lexicon.compiler import Edition, Lemma, Synset
 from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.spelling import fold

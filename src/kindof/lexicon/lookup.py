@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.spelling import fold, head_phrase, plurals, squeeze, trim
 from kindof.lexicon.taxonomy import Taxonomy

@@ -11,7 +11,7 @@ from pathlib import Path
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.lexicon.compiler import Edition, Lemma, Synset
 
 # Lexicographer files 3 to 28, as lexnames(5WN) numbers them. Some releases come without the `lexnames` file.

@@ -10,9 +10,9 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from kindof.files import PathLike
+from kindof.core.files import PathLike
+from kindof.core.store import Store
 from kindof.lexicon.spelling import singulars, squeeze
-from kindof.store import Store
 
 if TYPE_CHECKING:
     from kindof.lexicon.graph import Arrays

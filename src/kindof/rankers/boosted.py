@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from kindof.arrays import Bools, Floats, group_max
+from kindof.core.arrays import Bools, Floats, group_max
 from kindof.rankers.training import Examples
 
 PLACES = (1, 2, 3, 5)

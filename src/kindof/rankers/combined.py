@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kindof.arrays import Floats, Ints, group_sum
+from kindof.core.arrays import Floats, Ints, group_sum
 from kindof.rankers.training import Examples
 
 

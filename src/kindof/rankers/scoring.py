@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kindof.answers.table import open_table
-from kindof.arrays import Floats, expand, starts_of
-from kindof.errors import KindofError
+from kindof.core.arrays import Floats, expand, starts_of
+from kindof.core.errors import KindofError
 from kindof.gold.votes import Gold, word_hash
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.boosted import fit_boosted
 from kindof.rankers.combined import fit_combined
+from kindof.rankers.default.table import open_table
 from kindof.rankers.training import Examples
 
 FITTED = ("combined", "boosted", "default")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kindof.arrays import Bools, Floats, Ints, expand, group_sum, starts_of
+from kindof.core.arrays import Bools, Floats, Ints, expand, group_sum, starts_of
 
 
 def ranks(features: pd.DataFrame, noun: Ints) -> Floats:

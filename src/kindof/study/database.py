@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 
 APPLICATION_ID = 0x4B4F4653
 FORMAT = 1

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from kindof.answers.answerer import Answerer
-from kindof.errors import KindofError
+from kindof.candidates.pairs import make_pairs
+from kindof.core.errors import KindofError
 from kindof.lexicon.lookup import UnknownNounError, find, find_id
 from kindof.lexicon.spelling import fold
-from kindof.pairs import make_pairs
 from kindof.study.database import Noun
 from kindof.tables.reader import FORMATS, MissingColumnError, NoRowsError, find_column, read_frame
 
@@ -57,7 +57,7 @@ def sample_entries(answerer: Answerer) -> list[Entry]:
     """The sample that `dvc repro` drew in this folder, or else the one that it draws by default."""
     if PIPELINE_SAMPLE.exists():
         return read_entries(PIPELINE_SAMPLE)
-    from kindof.paper.sample import default_sample
+    from kindof.gold.sample import default_sample
 
     sample = default_sample(answerer.taxonomy).query("sample == 'test'")
     return list(zip(range(1, len(sample) + 1), sample["word"], sample["sense"], strict=True))

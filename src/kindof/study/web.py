@@ -10,11 +10,12 @@ from typing import Any
 from flask import Flask, Response, abort, make_response, redirect, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from kindof import plots
+from kindof.core import pictures
+from kindof.core.terminal import note, printable
+from kindof.evaluation import plots
 from kindof.study import results, sessions
 from kindof.study.database import StorageError, Study
 from kindof.study.sessions import Participant, RefusedError
-from kindof.terminal import note, printable
 
 MAX_REQUEST = 16_384
 MAX_ID = 128
@@ -119,7 +120,7 @@ class Pages:
         found, picture = results.summary(self.study, request.args.get("max_failed", type=int)), None
         if found["agreement"].get("nouns"):
             with self._drawing:
-                picture = plots.embedded(plots.vote_histograms(found["agreement"]))
+                picture = pictures.embedded(plots.vote_histograms(found["agreement"]))
         tables: dict[str, Any] = {
             "headlines": results.headlines(found),
             "headers": results.NOUN_HEADERS,

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.tables.reader import find_column, text
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 
 
 def amounts(cells: pd.Series, what: str, where: str, *, numeric: bool) -> pd.Series:

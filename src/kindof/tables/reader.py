@@ -13,8 +13,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kindof.errors import KindofError
-from kindof.files import PathLike
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
 from kindof.lexicon.spelling import fold
 
 if TYPE_CHECKING:

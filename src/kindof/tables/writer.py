@@ -13,8 +13,8 @@ from typing import IO, Any
 
 from tqdm import tqdm
 
-from kindof.errors import KindofError
-from kindof.files import PathLike, replacing
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike, replacing
 from kindof.tables.reader import FORMATS, Row, Table, parquet_batches, text
 
 BATCH = 20_000

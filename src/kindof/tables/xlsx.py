@@ -12,7 +12,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES
 from openpyxl.utils import get_column_letter
 
-from kindof.errors import KindofError
+from kindof.core.errors import KindofError
 from kindof.tables.reader import Row, Table
 
 MAX_ROWS, MAX_COLUMNS, MAX_TEXT = 1_048_576, 16_384, 32_767

@@ -1,0 +1,1 @@
+"""Making the snapshots. Nothing else imports this package."""

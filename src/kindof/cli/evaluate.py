@@ -1,0 +1,42 @@
+"""kindof evaluate."""
+
+from typing import Any
+
+import click
+
+from kindof.cli import options
+from kindof.core.errors import KindofError
+
+_ROLES = ("word", "answer", "votes", "sense", "participant")
+
+
+@click.command()
+@click.argument("gold")
+@options.resources
+@click.option("--disable", multiple=True, metavar="NAME", help="Leave an extractor out.")
+@click.option("--replace", multiple=True, metavar="OLD=NEW", help="Put extractor NEW in the place of OLD.")
+@options.together(
+    *(click.option(f"--{role}-column", role, metavar="NAME", help=f"If not '{role}'.") for role in _ROLES)
+)
+@options.reading
+@click.option("--test-words", is_flag=True, help="Score only the third of all words that nothing was tuned on.")
+@click.option("--details", is_flag=True, help="List each ranker's worst misses, and all that was not scored.")
+@options.formats("text", "json", "markdown", "latex")
+def evaluate(gold: str, replace: tuple[str, ...], details: bool, style: str, **settings: Any) -> None:
+    """Score every ranker on a gold standard.
+
+    GOLD is a table with word and answer, and optionally votes, sense and participant; or definitions, quoted, or a
+    fetched set: cao, mcrae, wcl or imagenet.
+
+    \b
+    Examples:
+      kindof evaluate cao --test-words
+      kindof evaluate answers.xlsx --word-column noun --features features/ --format latex
+    """
+    from kindof.api.evaluation import evaluate as evaluated
+
+    if bad := [each for each in replace if "=" not in each]:
+        raise KindofError(f"--replace takes OLD=NEW, not {bad[0]!r}")
+    columns = {role: name for role in _ROLES if (name := settings.pop(role))}
+    result = evaluated(gold, columns=columns, replace=dict(each.split("=", 1) for each in replace), **settings)
+    click.echo(result.format(style, details=details))

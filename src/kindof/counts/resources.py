@@ -1,0 +1,77 @@
+"""What an extractor may read."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kindof.core.arrays import Floats, take
+from kindof.core.files import SNAPSHOTS, PathLike
+from kindof.core.store import Store
+from kindof.counts.file import Counts, CountSource
+from kindof.lexicon.editions import BUILTIN, open_wordnet
+from kindof.lexicon.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True)
+class Resources:
+    taxonomy: Taxonomy
+    counts_source: PathLike | None = None
+    _last: list[Any] = field(default_factory=lambda: [None], init=False, repr=False, compare=False)
+
+    @cached_property
+    def counts(self) -> CountSource:
+        source = str(self.counts_source or BUILTIN)
+        if source.partition(":")[0] == "infini-gram":
+            from kindof.counts.infinigram import InfiniGram
+
+            return InfiniGram.named(source)
+        return builtin_counts() if source == BUILTIN else Counts.load(source)
+
+    @cached_property
+    def brown(self) -> Floats:
+        """By word id: how often the word is a noun in the Brown corpus."""
+        file = Store(SNAPSHOTS / "brown.kindof", "brown")
+        at = pd.Index(file.strings("words").all, dtype="str").get_indexer(self.taxonomy.arrays.words)
+        return take(file.array("counts"), at, 0)
+
+    @cached_property
+    def synset_counts(self) -> Floats:
+        """By synset id: each word's Brown count plus one, given to its first sense and to all that lies above it.
+
+        A synset that is no word's first sense has a count of one.
+        """
+        arrays = self.taxonomy.arrays
+        own = np.bincount(arrays.word_first_sense, self.brown + 1, minlength=len(self.taxonomy))
+        return arrays.cumulative(own.clip(min=1))
+
+    def frequency(self, words: pd.Series) -> Floats:
+        """How often each word id occurs in the corpus; NaN if it was never counted."""
+        return self.counts.frequency(self.taxonomy.arrays.words, words.to_numpy())
+
+    def contingency(self, pairs: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+        """The contexts that hold each pair's word, its label, and both; NaN if never counted."""
+        word, label = pairs["word_id"].to_numpy(), pairs["label_id"].to_numpy()
+        last = self._last[0]  # Several extractors in a row ask about the same pairs.
+        if not (last and np.array_equal(last[0], word) and np.array_equal(last[1], label)):
+            vocabulary, counts = self.taxonomy.arrays.words, self.counts
+            found = counts.presence(vocabulary, word), counts.presence(vocabulary, label)
+            last = self._last[0] = word.copy(), label.copy(), *found, counts.together(vocabulary, word, label)
+        return last[2].copy(), last[3].copy(), last[4].copy()
+
+    def coverage(self, pairs: pd.DataFrame) -> dict[str, Any]:
+        """The counts in use, and how many of these pairs they say nothing of."""
+        both = self.contingency(pairs)[2]
+        never = {"never_counted": int(np.isnan(both).sum()), "never_together": int((both == 0).sum())}
+        return {"counts": self.counts.name, "pairs": len(both), **never}
+
+
+@cache
+def builtin_counts() -> Counts:
+    return Counts.load(SNAPSHOTS / "counts.kindof")
+
+
+def open_resources(wordnet: PathLike | None = None, counts: PathLike | None = None) -> Resources:
+    return Resources(open_wordnet(wordnet), counts)

@@ -1,0 +1,1 @@
+"""Sorting a list into categories."""

@@ -1,0 +1,1 @@
+"""The shipped ranker. Its answers for known words are computed ahead."""

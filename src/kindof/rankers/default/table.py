@@ -1,0 +1,100 @@
+"""The default ranker's scores, computed ahead for every word in every sense."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import exp
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kindof.core.errors import KindofError
+from kindof.core.files import SNAPSHOTS
+from kindof.core.store import Store
+from kindof.lexicon.editions import builtin_taxonomy, cache_path
+from kindof.lexicon.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    from kindof.core.arrays import Floats, Ints
+
+LEVELS = ("superordinate", "basic")
+
+
+class AnswerTable:
+    """A *row* is one candidate of one member. A *cost* is -log P in thousandths."""
+
+    UNIT = 0.001
+
+    def __init__(self, path: Path, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        self.store = store = Store(path, "answers")
+        if store.meta["taxonomy"] != taxonomy.store.digest:
+            raise KindofError(f"{path} was made for another taxonomy; rebuild it")
+        self.candidates = store.ragged("candidates")
+        # By row.
+        self.costs, self._says = store.view("costs"), store.view("says")
+        # By member.
+        self.sense_costs, self.inherited = store.view("sense_costs"), store.view("inherited")
+        # By word: the answer to the bare word. `best_said` is a member, or -1 if there is no answer.
+        self.best_sense, self.best_synset = store.view("best_sense"), store.view("best_synset")
+        self.best_said, self.best_thousandths = store.view("best_said"), store.view("best_thousandths")
+
+    def say(self, row: int) -> int:
+        """The member that is the word to say a row's candidate with."""
+        return self.taxonomy.first_member[self.candidates.values[row]] + self._says[row]
+
+    def probabilities(self, rows: Ints | slice = slice(None)) -> Floats:
+        """P(candidate | sense) for many rows at once."""
+        return self._decoded("costs", rows)
+
+    def sense_weights(self, members: Ints | slice = slice(None)) -> Floats:
+        """What `priors` divides among a word's senses, for many members at once."""
+        return self._decoded("sense_costs", members)
+
+    def _decoded(self, name: str, at: Ints | slice) -> Floats:
+        import numpy as np
+
+        return np.exp(self.store.array(name)[at] * -self.UNIT)
+
+    def priors(self, members: list[int]) -> list[float]:
+        """How likely each sense is to be the one meant, out of context."""
+        weights = [exp(-self.UNIT * self.sense_costs[member]) for member in members]
+        return [weight / sum(weights) for weight in weights]
+
+    def choose(self, members: list[int], priors: list[float]) -> tuple[int, list[tuple[int, float]]]:
+        """The sense, and its rows with their probabilities, best first.
+
+        A candidate's probability is summed over all the senses. The sense is the one that gives most to the best.
+        """
+        total: dict[int, float] = {}
+        most: dict[int, tuple[float, int]] = {}
+        synsets = self.candidates.values
+        for member, prior in zip(members, priors, strict=True):
+            for row in self.candidates.span(member):
+                share, synset = prior * exp(-self.UNIT * self.costs[row]), synsets[row]
+                total[synset] = total.get(synset, 0) + share
+                if share > most.get(synset, (-1, 0))[0]:
+                    most[synset] = share, member
+        if not total:
+            return members[0], []
+        member = most[max(total, key=total.__getitem__)][1]
+        rows = [(row, min(total[synsets[row]], 1.0)) for row in self.candidates.span(member)]
+        return member, sorted(rows, key=lambda each: -each[1])
+
+
+def open_table(taxonomy: Taxonomy, level: str) -> AnswerTable:
+    if level not in LEVELS:
+        raise KindofError(f"unknown level {level!r}; choose {' or '.join(LEVELS)}")
+    return _open_table(taxonomy, level)
+
+
+@lru_cache(maxsize=8)
+def _open_table(taxonomy: Taxonomy, level: str) -> AnswerTable:
+    shipped = AnswerTable(SNAPSHOTS / f"{level}.kindof", builtin_taxonomy())
+    if taxonomy.store.digest == shipped.taxonomy.store.digest:
+        return shipped
+    path = cache_path(level, (taxonomy.store.digest, shipped.store.digest))
+    if not path.exists():
+        from kindof.rankers.default.carry import carry_over
+
+        carry_over(shipped, taxonomy, level, path)
+    return AnswerTable(path, taxonomy)

@@ -1,1 +1,0 @@
-"""Building the shipped rankers. Nothing here is needed to use them."""
