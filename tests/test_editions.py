@@ -2,11 +2,13 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
-from wordnets import TINY, tiny_edition, without_instances, write_lmf, write_princeton
+from wordnets import TINY, tiny_edition, without_instances, write_lmf, write_princeton, write_windows
 
 import kindof
+from kindof.core import store
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.lookup import find
 
@@ -33,6 +35,8 @@ def lmf(tmp_path):
     "write",
     [
         write_princeton,
+        write_windows,
+        lambda edition, path: write_windows(edition, path, str.upper) / "DICT",
         write_lmf,
         lambda edition, path: write_lmf(edition, path, keys_in_ids=False),
         lambda edition, path: write_princeton(without_instances(edition), path),
@@ -49,6 +53,53 @@ def test_a_wordnet_is_compiled_once_until_it_changes(cli, lmf):
     assert "Compiling" not in cli("rank", "rattler", "--wordnet", lmf).stderr
     write_lmf(tiny_edition([*TINY, ("zorb", "animal", "pet", "new")]), lmf)
     assert kindof.rank("zorb", wordnet=lmf).sense == "zorb.n.01"
+
+
+def test_a_database_without_its_index_is_refused(cli, tmp_path):
+    (write_windows(tiny_edition(), tmp_path / "wn") / "dict" / "noun.idx").unlink()
+    assert "neither index.noun nor noun.idx" in cli("rank", "dog", "--wordnet", "wn", status=1).stderr
+
+
+@pytest.mark.parametrize("kind", ["taxonomy", "superordinate"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda content: content[:-100], lambda content: b"", lambda content: content[:-400] + bytes(400)],
+    ids=["truncated", "emptied", "zeroed"],
+)
+def test_a_damaged_cache_is_rebuilt(cli, lmf, tmp_path, monkeypatch, kind, damage):
+    monkeypatch.setenv("KINDOF_HOME", str(tmp_path / "home"))
+    command = "rank", "glorp", "--wordnet", lmf
+    expected = cli(*command).stdout
+    assert cli(*command).stderr.count("damaged") == 0
+    [cached] = (tmp_path / "home" / "compiled").glob(f"{kind}-*.kindof")
+    whole = cached.read_bytes()
+    cached.unlink()  # This process has the file mapped, so it is not changed in place.
+    cached.write_bytes(damage(whole))
+    again = subprocess.run([sys.executable, "-m", "kindof", *command], capture_output=True, text=True)
+    assert (again.stdout, "damaged" in again.stderr) == (expected, True)
+    assert cached.read_bytes() == whole
+
+
+def test_one_word_computes_no_checksum(cli, lmf, monkeypatch):
+    for _ in range(2):  # The first run compiles, and the second checks what was cached.
+        cli("rank", "glorp", "--wordnet", lmf)
+    monkeypatch.setattr(store.Store, "verify", lambda file: pytest.fail(f"all of {file.path} was read"))
+    assert "snake" in cli("rank", "glorp", "--wordnet", lmf).stdout
+    assert "snake" in cli("rank", "rattler").stdout
+
+
+def test_an_edition_whose_proper_nouns_were_moved_out_names_the_one_that_has_them(cli, tmp_path):
+    common = [*(row for row in TINY if "@" not in row[2]), ("Druid", "person", "entity", "a priest")]
+    lmf = write_lmf(replace(tiny_edition(common), name="oewn:2025"), tmp_path / "oewn.xml")
+    assert not any(open_wordnet(lmf).proper)
+    assert "use oewn:2025+" in cli("evaluate", "definitions", "--wordnet", lmf, status=1).stderr
+    assert "snake" in cli("rank", "rattler", "--wordnet", lmf).stdout
+
+
+def test_the_edition_with_a_plus_keeps_its_proper_nouns(tmp_path):
+    lmf = write_lmf(replace(tiny_edition(), name="oewn:2025+"), tmp_path / "oewn.xml")
+    assert sum(open_wordnet(lmf).proper) == 1
+    assert kindof.rank("snake.n.01@oewn:2025+", wordnet=lmf).answer == "animal"
 
 
 def test_scores_carry_over_and_new_nouns_say_what_they_used(lmf):

@@ -91,6 +91,18 @@ def test_a_damaged_or_newer_snapshot_is_refused(tiny, tmp_path, damage, message)
         Taxonomy(tmp_path / "file")
 
 
+def test_a_change_to_any_byte_is_noticed(tmp_path):
+    path = tmp_path / "file"
+    store.write(path, "test", {"words": 15, "by": {2: 0.1, 10: "é"}}, {"a": np.arange(3), "b": ["oak", "tree"]})
+    whole = path.read_bytes()
+    assert store.is_intact(path)
+    name = whole.index(b"header_digest")
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        harmless = name <= at < name + len("header_digest")  # The header then only lacks its checksum.
+        assert harmless or not store.is_intact(path), at
+
+
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\n")), unique=True))
 def test_strings_survive_a_snapshot(tmp_path_factory, values):
     path = tmp_path_factory.getbasetemp() / "strings.kindof"

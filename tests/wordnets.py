@@ -84,7 +84,7 @@ def _senses(edition):
     return {text: sorted(each, key=lambda sense: sense[:2]) for text, each in senses.items()}
 
 
-def write_princeton(edition, folder):
+def write_princeton(edition, folder, line_end="\n"):
     """In this format a synset's id is the position of its line in the file."""
 
     def line(synset, at):
@@ -94,10 +94,10 @@ def write_princeton(edition, folder):
             + "".join(f"{lemma.text} 0 " for lemma in synset.lemmas)
             + f"{len(pointers):03} "
             + "".join(f"{kind} {at.get(target, 0):08} n 0000 " for kind, target in pointers)
-            + f"| {synset.gloss}\n"
+            + f"| {synset.gloss}{line_end}"
         )
 
-    header, at = "  1 WordNet 0.1 Copyright nobody\n", {}
+    header, at = f"  1 WordNet 0.1 Copyright nobody{line_end}", {}
     position = len(header)
     for synset in edition.synsets:
         at[synset.offset] = position
@@ -108,13 +108,22 @@ def write_princeton(edition, folder):
     folder.mkdir()
     (folder / "data.noun").write_bytes((header + "".join(line(synset, at) for synset in edition.synsets)).encode())
     lines = (
-        f"{word} n {len(each)} 0 {len(each)} 0 {' '.join(o for _, o in sorted(each))}\n"
+        f"{word} n {len(each)} 0 {len(each)} 0 {' '.join(o for _, o in sorted(each))}{line_end}"
         for word, each in sorted(index.items())
     )
     (folder / "index.noun").write_text("".join(lines))
     (folder / "noun.exc").write_text(
-        "".join(f"{plural} {' '.join(bases)}\n" for plural, bases in edition.irregular.items())
+        "".join(f"{plural} {' '.join(bases)}{line_end}" for plural, bases in edition.irregular.items())
     )
+    return folder
+
+
+def write_windows(edition, folder, case=str.lower):
+    """As the Windows editions before 2.1 lay a database out."""
+    folder.mkdir()
+    inner = write_princeton(edition, folder / case("dict"), line_end="\r\n")
+    for name, windows_name in [("data.noun", "noun.dat"), ("index.noun", "noun.idx"), ("noun.exc", "noun.exc")]:
+        (inner / name).rename(inner / case(windows_name))
     return folder
 
 

@@ -23,7 +23,13 @@ if TYPE_CHECKING:
 
 MAGIC = b"KINDOF\0\0"
 FORMAT = 1
+_HEADER_START = 16
+_DIGEST_LENGTH = 12
 _CODES = {"uint8": "B", "uint16": "H", "int32": "i", "uint32": "I", "int64": "q", "float32": "f"}
+
+
+class DamagedFileError(KindofError):
+    """A file is no longer what was written."""
 
 
 class Strings:
@@ -73,30 +79,44 @@ class Ragged:
 
 
 class Store:
-    """One snapshot file, open for reading. Safe to share between threads."""
+    """One snapshot file, open for reading. Safe to share between threads.
 
-    def __init__(self, path: PathLike, kind: str) -> None:
+    `kind` is what the file must hold, or None for anything. Opening reads only the header; `verify` reads the rest.
+    """
+
+    def __init__(self, path: PathLike, kind: str | None) -> None:
         self.path = Path(path)
         if not self.path.is_file():
-            raise KindofError(f"{path}: no such {kind} file")
+            raise KindofError(f"{path}: no such {kind or 'snapshot'} file")
         if not is_store(self.path):
-            raise KindofError(f"{path} is not a kindof {kind} file")
+            raise KindofError(f"{path} is not a kindof {kind or 'snapshot'} file")
         with self.path.open("rb") as file:
             mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        end = 16 + int.from_bytes(mapped[8:16], "little")
+        end = _HEADER_START + int.from_bytes(mapped[len(MAGIC) : _HEADER_START], "little")
         try:
-            header = json.loads(bytes(mapped[16:end]))
-        except ValueError:
-            raise KindofError(f"{path} is damaged: its header cannot be read") from None
-        if header["kind"] != kind:
+            self._header = header = json.loads(bytes(mapped[_HEADER_START:end]))
+            version = header["format"]
+        except (ValueError, KeyError, TypeError):
+            raise DamagedFileError(f"{path} is damaged: its header cannot be read") from None
+        if version != FORMAT:
+            raise KindofError(f"{path} has format {version}; this kindof reads {FORMAT}. Upgrade kindof.")
+        if not header.keys() >= {"kind", "size", "meta", "digest", "arrays"}:
+            raise DamagedFileError(f"{path} is damaged: its header cannot be read")
+        if kind and header["kind"] != kind:
             raise KindofError(f"{path} holds {header['kind']}, not {kind}")
-        if header["format"] != FORMAT:
-            raise KindofError(f"{path} has format {header['format']}; this kindof reads {FORMAT}. Upgrade kindof.")
         if len(mapped) != end + header["size"]:
-            raise KindofError(f"{path} is damaged: it is not as long as its header says")
+            raise DamagedFileError(f"{path} is damaged: it is not as long as its header says")
+        self.kind: str = header["kind"]
         self.meta: dict[str, Any] = header["meta"]
         self.digest: str = header["digest"]
         self._layout, self._data = header["arrays"], mapped[end:]
+
+    def verify(self) -> None:
+        """Read the whole file, and raise `DamagedFileError` if it has changed since it was written."""
+        fields = dict(self._header)
+        header_digest = fields.pop("header_digest", None)  # Format 1 does not require it.
+        if header_digest not in (None, _digest(_encoded(fields))) or self.digest != _digest(self._data):
+            raise DamagedFileError(f"{self.path} is damaged: its contents do not match its checksum")
 
     def view(self, name: str) -> memoryview:
         code, start, size = self._layout[name]
@@ -121,6 +141,25 @@ def is_store(path: Path) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
+def is_intact(path: Path) -> bool:
+    """Whether a file is a snapshot that can be opened, and is whole. This reads all of it."""
+    try:
+        Store(path, None).verify()
+    except KindofError:
+        return False
+    return True
+
+
+def _digest(content: bytes | bytearray | memoryview) -> str:
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _encoded(header: Mapping[str, Any]) -> bytes:
+    return json.dumps(header, sort_keys=True).encode()
+
+
 def ragged(name: str, rows: Sequence[Sequence[int]]) -> dict[str, NDArray[Any]]:
     """The two arrays that `Store.ragged(name)` reads."""
     import numpy as np
@@ -133,8 +172,6 @@ def ragged(name: str, rows: Sequence[Sequence[int]]) -> dict[str, NDArray[Any]]:
 
 def write(path: PathLike, kind: str, meta: Mapping[str, Any], columns: Mapping[str, NDArray[Any] | list[str]]) -> None:
     """Write a snapshot. The same arguments give the same bytes."""
-    import hashlib
-
     import numpy as np
 
     arrays: dict[str, NDArray[Any]] = {}
@@ -149,9 +186,10 @@ def write(path: PathLike, kind: str, meta: Mapping[str, Any], columns: Mapping[s
     for name, array in sorted(arrays.items()):
         layout[name] = [_CODES[array.dtype.name], len(body), array.nbytes]
         body += array.tobytes() + bytes(-array.nbytes % 8)
-    digest = hashlib.sha256(body).hexdigest()[:12]
+    digest = _digest(body)
     fields = {"kind": kind, "format": FORMAT, "meta": meta, "arrays": layout, "size": len(body), "digest": digest}
-    header = json.dumps(fields, sort_keys=True).encode()
+    fields = json.loads(_encoded(fields))  # As a reader will see them, with every key a string.
+    header = _encoded({**fields, "header_digest": _digest(_encoded(fields))})
     header += b" " * (-len(header) % 8)
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.writelines([MAGIC, len(header).to_bytes(8, "little"), header, body])

@@ -24,6 +24,10 @@ class SmallWordnetError(KindofError):
     pass
 
 
+class NoProperNounsError(KindofError):
+    pass
+
+
 @dataclass(frozen=True)
 class Design:
     seed: int = 1
@@ -87,12 +91,22 @@ def brown_leaves(taxonomy: Taxonomy) -> tuple[pd.DataFrame, dict[str, Any]]:
     return leaves, facts
 
 
+def _lacks_proper_nouns(taxonomy: Taxonomy) -> bool:
+    """Whether this is an edition of Open English WordNet whose proper nouns are published apart."""
+    return taxonomy.edition.startswith("oewn:") and not taxonomy.arrays.proper.any()
+
+
 def draw(taxonomy: Taxonomy, design: Design, excluded: Iterable[str] = ()) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The test and development samples, and an account of how they were drawn.
 
     Left out are obscure nouns (under three letters, with a digit or full stop, or rarer than `min_frequency` in the
     built-in counts) and doubtful first senses (of several, one without the majority of the word's SemCor tags).
     """
+    if design.proper and _lacks_proper_nouns(taxonomy):
+        raise NoProperNounsError(
+            f"{taxonomy.edition} has no proper nouns, and the paper's sample needs {design.proper}. From 2025 on, Open "
+            f"English WordNet keeps them in a separate edition: use {taxonomy.edition}+"
+        )
     pool, facts = brown_leaves(taxonomy)
     pool = pool[
         pool["word"].str.fullmatch(r"[A-Za-z][A-Za-z' -]{2,}")
@@ -129,14 +143,20 @@ def draw(taxonomy: Taxonomy, design: Design, excluded: Iterable[str] = ()) -> tu
 
 
 @lru_cache(maxsize=2)
-def default_sample(taxonomy: Taxonomy) -> pd.DataFrame:
+def default_sample(taxonomy: Taxonomy, proper: int = Design.proper) -> pd.DataFrame:
+    """The samples of the paper's design, with this many proper nouns."""
     try:
-        return draw(taxonomy, Design())[0]
+        return draw(taxonomy, Design(proper=proper))[0]
+    except NoProperNounsError:
+        raise
     except KindofError as error:
         raise SmallWordnetError(f"{taxonomy.edition} is too small for the paper's samples: {error}") from None
 
 
 def sample_answers(taxonomy: Taxonomy, part: str, sample: pd.DataFrame | None = None) -> pd.DataFrame:
     """The `definitions` answers for the test or the development part of a sample."""
-    sample = default_sample(taxonomy) if sample is None else sample
+    if sample is None and part == "development" and _lacks_proper_nouns(taxonomy):
+        sample = default_sample(taxonomy, proper=0)  # This part is all common nouns, so it can still be drawn.
+    elif sample is None:
+        sample = default_sample(taxonomy)
     return clean(definitions(taxonomy, sample["member"][sample["sample"] == part]))

@@ -68,7 +68,7 @@ def compile_taxonomy(edition: Edition, path: PathLike) -> None:
         "glosses": [synset.gloss for synset in synsets],
         "examples": ["; ".join(synset.examples) for synset in synsets],
         "supersense": np.array([supersenses.index(synset.supersense) for synset in synsets], dtype=np.uint16),
-        "proper": np.array(_proper(synsets, parents), dtype=np.uint8),
+        "proper": np.array(_proper(edition.name, synsets, parents), dtype=np.uint8),
         "plurals": sorted(irregular),
         "singulars": [irregular[plural] for plural in sorted(irregular)],
     }
@@ -130,9 +130,12 @@ def _graph_columns(parents: list[list[int]]) -> dict[str, Any]:
     }
 
 
-def _proper(synsets: list[Synset], parents: list[list[int]]) -> list[bool]:
-    """Instances; or, in an edition that marks none, the leaves outside biology whose every lemma has a capital."""
-    if any(synset.instance_of for synset in synsets):
+def _proper(edition: str, synsets: list[Synset], parents: list[list[int]]) -> list[bool]:
+    """Instances; or, in an edition that marks none, the leaves outside biology whose every lemma has a capital.
+
+    Open English WordNet marks all its instances, so an edition of it that has none has no proper nouns.
+    """
+    if edition.startswith("oewn:") or any(synset.instance_of for synset in synsets):
         return [bool(synset.instance_of) for synset in synsets]
     inner = {parent for row in parents for parent in row}
     return [

@@ -1,14 +1,18 @@
 """Opening a wordnet by name. Any but the built-in one is compiled on first use and cached."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from kindof.core.files import SNAPSHOTS, PathLike, home
+from kindof.core.store import is_intact
 from kindof.core.terminal import note
 from kindof.core.version import __version__
 from kindof.lexicon.taxonomy import Taxonomy
 
 BUILTIN = "builtin"
+# Raise this when the same source would compile to a different file, so that cached ones are made again.
+_COMPILER_REVISION = 2
 
 
 @cache
@@ -22,27 +26,64 @@ def open_wordnet(source: PathLike | None = None) -> Taxonomy:
         return builtin_taxonomy()
     path = Path(source).expanduser()
     if path.suffix == ".kindof":
-        return Taxonomy(path)
-    if (path / "dict" / "data.noun").exists():
-        path /= "dict"
-    compiled = cache_path("taxonomy", _fingerprint(path, str(source)))
+        taxonomy = Taxonomy(path)
+        taxonomy.store.verify()
+        return taxonomy
+    if path.is_dir():
+        path = _database_folder(path) or path
+    compiled = cache_path("taxonomy", (_COMPILER_REVISION, _fingerprint(path, str(source))))
     if not compiled.exists():
         _compile(path, str(source), compiled)
-    return _open_compiled(compiled)
+    return _open_compiled(compiled, _stamp(compiled))
 
 
 @cache
-def _open_compiled(path: Path) -> Taxonomy:
+def _open_compiled(path: Path, stamp: str) -> Taxonomy:
+    """`stamp` is only part of the cache's key, so that a file that was made again is opened again."""
     return Taxonomy(path)
 
 
 def cache_path(kind: str, identity: object) -> Path:
+    """Where the snapshot made from `identity` is cached. If no file is there, the caller writes it.
+
+    A damaged file is removed first, so one that exists can be trusted.
+    """
     import hashlib
 
     digest = hashlib.sha256(repr((__version__, identity)).encode()).hexdigest()[:16]
     folder = home() / "compiled"
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"{kind}-{digest}.kindof"
+    path = folder / f"{kind}-{digest}.kindof"
+    if path.exists():
+        _remove_if_damaged(path)
+    return path
+
+
+def _remove_if_damaged(path: Path) -> None:
+    """The checksum takes longer than a look-up, so it is computed only if the file has changed since it last was."""
+    checked, stamp = path.with_suffix(".checked"), _stamp(path).encode()
+    if checked.exists() and checked.read_bytes() == stamp:
+        return
+    if is_intact(path):
+        with suppress(OSError):  # A cache may be read-only.
+            checked.write_bytes(stamp)
+    else:
+        note(f"The cached file {path} is damaged, so it is being rebuilt.")
+        path.unlink(missing_ok=True)
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _database_folder(folder: Path) -> Path | None:
+    """The folder that holds a Princeton database: this one, or the `dict` in it."""
+    inner = [each for each in folder.iterdir() if each.name.lower() == "dict" and each.is_dir()]
+    for each in [*inner, folder]:
+        if any(file.name.lower() in ("data.noun", "noun.dat") for file in each.iterdir()):
+            return each
+    return None
 
 
 def _fingerprint(path: Path, source: str) -> object:
@@ -60,7 +101,7 @@ def _fingerprint(path: Path, source: str) -> object:
 def _compile(path: Path, source: str, compiled: Path) -> None:
     from kindof.lexicon.compiler import compile_taxonomy
 
-    if (path / "data.noun").exists():
+    if path.is_dir() and _database_folder(path):
         from kindof.lexicon.princeton import read_princeton
 
         edition = read_princeton(path)

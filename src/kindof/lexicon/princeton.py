@@ -18,19 +18,41 @@ from kindof.lexicon.compiler import Edition, Lemma, Synset
 SUPERSENSES = """Tops act animal artifact attribute body cognition communication event feeling food group location
 motive object person phenomenon plant possession process quantity relation shape state substance time""".split()  # noqa: SIM905
 
+# The files that are read, each with its name in the Windows editions before 2.1.
+_NOUN_FILES = {
+    "data.noun": "noun.dat",
+    "index.noun": "noun.idx",
+    "noun.exc": "noun.exc",
+    "cntlist.rev": "cntlist.rev",
+    "lexnames": "lexnames",
+}
+
 
 class _Reader(WordNetCorpusReader):
     def map_wn(self, version: str = "wordnet") -> None:
         """nltk would load its own WordNet here, only to line up translations."""
 
 
+def _noun_files(folder: Path) -> dict[str, Path]:
+    """A database's files by their Unix names, whichever names and letter case it uses."""
+    present = {file.name.lower(): file for file in folder.iterdir()}
+    found = {}
+    for name, windows_name in _NOUN_FILES.items():
+        if file := present.get(name) or present.get(windows_name):
+            found[name] = file
+        elif name in ("data.noun", "index.noun"):
+            raise KindofError(f"it has neither {name} nor {windows_name}")
+    return found
+
+
 @contextmanager
 def nltk_reader(folder: Path) -> Iterator[WordNetCorpusReader]:
     """nltk's reader on a private copy of the noun files, since it refuses shared or hard-linked ones."""
+    found = _noun_files(folder)
     with tempfile.TemporaryDirectory() as private:
         for name in WordNetCorpusReader._FILES:
-            if name in ("data.noun", "index.noun", "noun.exc", "cntlist.rev", "lexnames") and (folder / name).exists():
-                shutil.copyfile(folder / name, Path(private, name))
+            if name in found:
+                shutil.copyfile(found[name], Path(private, name))
             elif name == "lexnames":
                 files = ["adj.all", "adj.pert", "adv.all", *(f"noun.{each}" for each in SUPERSENSES)]
                 Path(private, name).write_text("".join(f"{at} {file} 1\n" for at, file in enumerate(files)))
