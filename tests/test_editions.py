@@ -9,8 +9,10 @@ from wordnets import TINY, tiny_edition, without_instances, write_lmf, write_pri
 
 import kindof
 from kindof.core import store
+from kindof.gold.sample import Design, sample_answers
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.lookup import find
+from kindof.lexicon.taxonomy import Taxonomy
 
 
 def described(taxonomy):
@@ -94,6 +96,12 @@ def test_an_edition_whose_proper_nouns_were_moved_out_names_the_one_that_has_the
     assert not any(open_wordnet(lmf).proper)
     assert "use oewn:2025+" in cli("evaluate", "definitions", "--wordnet", lmf, status=1).stderr
     assert "snake" in cli("rank", "rattler", "--wordnet", lmf).stdout
+
+
+def test_without_proper_nouns_the_development_sample_can_still_be_drawn(taxonomy):
+    moved_out = Taxonomy(taxonomy.store.path)
+    moved_out.edition, moved_out.arrays.proper[:] = "oewn:2025", False
+    assert sample_answers(moved_out, "development")["word"].nunique() == Design.development
 
 
 def test_the_edition_with_a_plus_keeps_its_proper_nouns(tmp_path):

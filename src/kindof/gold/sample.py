@@ -127,7 +127,7 @@ def draw(taxonomy: Taxonomy, design: Design, excluded: Iterable[str] = ()) -> tu
         if total > len(available):
             raise KindofError(f"sample.{part} is {total}, but its pool has only {len(available)} nouns")
         wanted, n = quotas(sizes, total) if total else ({}, 0)
-        in_quota = available.groupby("supersense").cumcount() < available["supersense"].map(wanted)
+        in_quota = available.groupby("supersense").cumcount() < available["supersense"].map(wanted).astype(int)
         drawn = pd.concat([available[in_quota], available[~in_quota]]).head(total)
         got = Counter(drawn["supersense"])
         facts["parts"][part] = {

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 # (plural ending, singular ending): the detachment rules of WordNet's morphy, and -ves.
 ENDINGS = (
@@ -18,6 +18,7 @@ ENDINGS = (
     ("ves", "f"),
 )
 _QUOTES = str.maketrans({"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"})
+_JOINS = re.compile("[ -]")
 _LINKS = frozenset(["of", "in", "at", "by", "on", "to", "for", "de", "du"])
 
 
@@ -72,3 +73,24 @@ def plurals(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
         for form in irregular(part) + [form for form in regular if not form.endswith("ss")]:
             if len(part) > 1:
                 yield "".join([*parts[:at], form, *parts[at + 1 :]])
+
+
+def written_plurals(word: str, irregular: Mapping[str, list[str]]) -> list[str]:
+    """The `plurals` that people write: of a compound's last word or its head, as in 'cups of tea'.
+
+    `irregular` gives the irregular plurals of each singular.
+    """
+    listed = irregular.get(word, [])
+    if len(word) <= 2:
+        return listed
+    forms = plurals(word, lambda base: irregular.get(base, []))
+    parts = _JOINS.split(word)
+    if len(parts) == 1:
+        return list(forms)
+    may_change = len(parts) - 1, len(head_phrase(word)) - 1
+
+    def is_written(form: str) -> bool:
+        compared = enumerate(zip(parts, _JOINS.split(form), strict=False))
+        return all(before == after or at in may_change for at, (before, after) in compared)
+
+    return [form for form in forms if form in listed or is_written(form)]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from kindof.core.files import PathLike
 from kindof.core.store import Store
-from kindof.lexicon.spelling import singulars, squeeze
+from kindof.lexicon.spelling import fold, singulars, squeeze, written_plurals
 
 if TYPE_CHECKING:
     from kindof.lexicon.graph import Arrays
@@ -23,6 +23,8 @@ class Taxonomy:
         self.store = store = Store(path, "taxonomy")
         self.edition: str = store.meta["edition"]
         self.supersenses: list[str] = store.meta["supersenses"]
+        self.fold = fold
+        """Turns text into the spelling in which `words` are indexed."""
         # By synset.
         self.names = store.strings("names")
         self.offsets = store.strings("offsets")
@@ -105,6 +107,15 @@ class Taxonomy:
         """The words of which this spelling is a plural."""
         found = (self.words.find(base) for base in self.spellings(word) if base != word)
         return list(dict.fromkeys(at for at in found if at is not None))
+
+    def forms(self, word: int) -> set[str]:
+        """The folded spellings that count as this word in running text: itself and its plurals.
+
+        A plural that is a word in its own right is among them only if it `competes`.
+        """
+        spelling, known = self.words.all[word], self.words.positions
+        plurals = written_plurals(spelling, self.irregular_plurals)
+        return {spelling, *(form for form in plurals if form not in known or self.competes(word, known[form]))}
 
     def competes(self, base: int, word: int) -> bool:
         """Whether a lemma that looks like the plural of `base` is also read as that: shoes is, stamina is not."""
