@@ -1,5 +1,6 @@
 """kindof rank."""
 
+import io
 import json
 import os
 import sys
@@ -11,9 +12,12 @@ import click
 from kindof.answers.answerer import Answerer
 from kindof.answers.results import Answer
 from kindof.cli import options
+from kindof.core.decoding import MARK, arriving_text
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note, printable
-from kindof.lexicon.lookup import MAX_LENGTH, stored_name, suggest
+from kindof.lexicon.lookup import stored_name, suggest
+
+MAX_LINE = 1_000_000
 
 
 @click.command()
@@ -21,8 +25,11 @@ from kindof.lexicon.lookup import MAX_LENGTH, stored_name, suggest
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Show the best N candidates.")
 @options.context
 @options.answering
+@options.encoding
 @options.formats("text", "json", "word")
-def rank(words: tuple[str, ...], top: int | None, context: str | None, style: str, **settings: Any) -> None:
+def rank(
+    words: tuple[str, ...], top: int | None, context: str | None, encoding: str, style: str, **settings: Any
+) -> None:
     """Say what kind of thing each word is.
 
     A WORD is a noun as people write it, a synset name, a sense key, an offset or an ImageNet id; - reads one from
@@ -37,7 +44,7 @@ def rank(words: tuple[str, ...], top: int | None, context: str | None, style: st
     """
     answerer, piped = Answerer(**settings), "-" in words
     total = unknown = 0
-    for batch in _batches(words):
+    for batch in _batches(words, encoding):
         answers = answerer.answer(batch, [context] * len(batch) if context else None)
         click.echo("\n".join(_line(answerer, answer, style, top) for answer in answers), color=_colour())
         total, unknown = total + len(answers), unknown + sum(not answer for answer in answers)
@@ -49,26 +56,29 @@ def rank(words: tuple[str, ...], top: int | None, context: str | None, style: st
         raise SystemExit(1)
 
 
-def _batches(words: tuple[str, ...]) -> Iterator[list[str]]:
+def _batches(words: tuple[str, ...], encoding: str) -> Iterator[list[str]]:
     if "-" not in words:
         yield list(words)
         return
     for word in words:
-        yield from _stdin() if word == "-" else [[word]]
+        yield from _stdin(encoding) if word == "-" else [[word]]
 
 
-def _stdin() -> Iterator[list[str]]:
+def _stdin(encoding: str) -> Iterator[list[str]]:
     """Whatever lines have arrived, so that a program can send one and wait for its answer."""
-    rest = b""
-    while block := sys.stdin.buffer.read1(2**20):  # type: ignore[union-attr]
-        ended = (rest + block).splitlines(keepends=True)
-        rest = b"" if ended[-1].endswith(b"\n") else ended.pop()
-        if len(rest) > 5000 * MAX_LENGTH:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    rest = ""
+    for piece in arriving_text(sys.stdin.buffer, "standard input", encoding):  # type: ignore[arg-type]
+        if "\0" in piece:
+            raise KindofError(f"standard input is not {encoding} text; give one word on each line, or --encoding")
+        # Files that were joined end to end have a mark at the start of each.
+        *lines, rest = (rest + newlines.decode(piece.replace(MARK, ""))).split("\n")
+        if len(rest) > MAX_LINE:
             raise KindofError("standard input has a line far longer than any word; give one word on each line")
-        if ended:
-            yield [line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in ended]
-    if rest:
-        yield [rest.decode("utf-8-sig", "replace").rstrip("\r")]
+        if lines:
+            yield lines
+    if rest := rest + newlines.decode("", final=True):
+        yield [rest.removesuffix("\n")]
 
 
 def _colour() -> bool:

@@ -93,23 +93,42 @@ def open_table(
 
 
 def read_frame(
-    path: PathLike, required: Sequence[str], *, sheet: str | None = None, encoding: str = "utf-8", limit: int
+    path: PathLike,
+    required: Sequence[str],
+    *,
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+    limit: int,
+    typed: bool = False,
 ) -> pd.DataFrame:
     """The whole table as text, without empty rows, and indexed by line number."""
     import pandas as pd
 
     with open_table(path, required, sheet=sheet, encoding=encoding) as table:
         names = [text(cell) for cell in table.header.cells]
-        lines, cells = [], []
-        for row in table.rows:
-            if any(values := [text(cell) for cell in row.cells]):
-                lines.append(row.line)
-                cells.append((values + [""] * len(names))[: len(names)])
-                if len(cells) > limit:
-                    raise KindofError(f"{path} has more than {limit:,} rows, which is the limit")
-        if not cells:
-            raise NoRowsError(f"{path}, line {table.header.line}: there are no rows below the header")
-    return pd.DataFrame(cells, index=lines, columns=names, dtype="str")
+        rows = _filled(table.rows, str(path), limit, typed)
+    if not rows:
+        raise NoRowsError(f"{path}, line {table.header.line}: there are no rows below the header")
+    cells = [(row.cells + [""] * len(names))[: len(names)] for row in rows]
+    return pd.DataFrame(cells, index=[row.line for row in rows], columns=names, dtype=object if typed else "str")
+
+
+def read_rows(
+    path: PathLike, *, sheet: str | None = None, encoding: str = "utf-8", limit: int, typed: bool = False
+) -> list[Row]:
+    with open_table(path, [], sheet=sheet, encoding=encoding) as table:
+        return _filled(chain(table.above, [table.header], table.rows), str(path), limit, typed)
+
+
+def _filled(rows: Iterable[Row], name: str, limit: int, typed: bool) -> list[Row]:
+    def value(cell: Any) -> Any:
+        return cell if typed and not isinstance(cell, str) and text(cell) else text(cell)
+
+    filled = (Row(row.line, list(map(value, row.cells))) for row in rows if _width(row))
+    kept = list(islice(filled, limit + 1))
+    if len(kept) > limit:
+        raise KindofError(f"{name} has more than {limit:,} rows, which is the limit")
+    return kept
 
 
 def _header_at(rows: Sequence[Row], required: Sequence[str]) -> int | None:
@@ -156,7 +175,7 @@ def _open_text(name: str, required: Sequence[str], kind: str, encoding: str, sta
         raise _no_header(name, rows, required)
     header = rows[at]
     below = sum(len(io.StringIO(row.raw, newline="").readlines()) for row in rows[: at + 1])
-    body = _records(chain(start[below:], lines), separator, name, below, len(header.cells))
+    body = _records(chain(start[below:], lines), separator, name, below, len(header.cells) if required else MAX_CELL)
     return Table(name, "tsv" if separator == "\t" else "csv", header, body, rows[:at], separator, encoding)
 
 
