@@ -91,6 +91,57 @@ def test_levels_that_do_not_nest(tools):
         kindof.utility(tools, LEVELS)
 
 
+@pytest.mark.parametrize("name", ["tools.csv", "tools.xlsx", "tools.parquet"])
+def test_row_numbers_and_names_are_no_attributes(tools, tmp_path, name):
+    named = tools.assign(id=range(100, 116), Name=[f"t{at}" for at in tools.index]).sample(frac=1, random_state=0)
+    {"csv": named.to_csv, "xlsx": named.to_excel, "parquet": named.to_parquet}[name.split(".")[1]](tmp_path / name)
+    result = kindof.utility(tmp_path / name, LEVELS)
+    assert result.levels["middle"]["cu_category"] == 0.46875
+    assert (len(result.ignored), {"id", "Name"} < set(result.ignored)) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "option"),
+    [
+        ("tool", [f"t{at}" for at in range(16)], "--item tool"),
+        ("tool", [f"t{at}" for at in [0, *range(15)]], "--item tool"),
+        ("kg", [0.5, 1.2, 41, 250.5] * 4, "--ignore kg"),
+        ("kg", ["0,5", "1,2", "41", "250,5"] * 4, "--ignore kg"),
+        ("count", [1, 2] * 8, "--weight count"),
+        ("name", ["long", "long", "short", "short"] * 4, "--ignore name"),
+    ],
+)
+def test_a_column_of_open_meaning_is_named_with_its_option(tools, column, values, option):
+    table = tools.assign(**{column: values})
+    with pytest.raises(kindof.KindofError, match=f"'{column}'.*{option}"):
+        kindof.utility(table, LEVELS)
+    assert kindof.utility(table, LEVELS, ignore=[column]).levels == kindof.utility(tools, LEVELS).levels
+    assert kindof.utility(table, LEVELS, attributes=["size", column]).attributes == ["size", column]
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("item,type,feature", []),
+        ("concept,type,feature", []),
+        ("animal,type,has", []),
+        ("animal,type,has", ["--item", "animal"]),
+    ],
+)
+def test_a_row_for_each_item_and_feature_is_refused(cli, header, options):
+    rows = "dog,mammal,fur dog,mammal,tail cow,mammal,fur cow,mammal,horns hen,bird,wings hen,bird,tail"
+    result = cli("utility", "-", "--levels", "type", *options, stdin="\n".join([header, *rows.split()]), status=1)
+    assert "a row for each item and a column for each attribute" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["weights.parquet", "weights.xlsx"])
+def test_a_typed_weight_is_never_thousands(tools, tmp_path, name):
+    table = tools.assign(w=[1.125, 2] * 8)
+    (table.to_parquet if name.endswith("parquet") else table.to_excel)(tmp_path / name, index=False)
+    eighths = kindof.utility(tools.assign(w=[9, 16] * 8), LEVELS, weight="w")
+    assert kindof.utility(tmp_path / name, LEVELS, weight="w") == eighths
+
+
 def test_the_command_reports_a_tie_and_draws(cli, root, tmp_path):
     arguments = "utility", root / "data/stimuli/hoffmann-ziessler-1.csv", "--levels", "bottom, top,middle"
     assert "top = middle (a tie)" in cli(*arguments, "-o", "plot.png").stdout

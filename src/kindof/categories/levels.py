@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from kindof.categories import measures
+from kindof.categories.columns import ITEM_HEADERS, guess_attributes, require_a_row_each
 from kindof.core.errors import KindofError
 from kindof.tables.numbers import amounts
 from kindof.tables.reader import find_column, text
@@ -19,6 +20,7 @@ from kindof.tables.reader import find_column, text
 MAX_ITEMS = 1_000_000
 MAX_CELLS = 500_000_000
 MISSING = ("", "?", "na", "n/a", "nan", "#n/a", "#div/0!", "#name?", "#num!", "#ref!", "#value!")
+_EACH_LEVEL_ONCE = "name each level once, such as top,middle,bottom"
 MEASURES: dict[str, Any] = {
     "cue_validity": measures.cue_validity,
     "category_validity": measures.category_validity,
@@ -46,6 +48,9 @@ class Utility:
     items: int
     attributes: list[str]
     missing: int
+    """The number of empty cells among the attributes."""
+    ignored: list[str]
+    """The columns that have no part in the result."""
 
     def best(self, measure: str) -> list[str]:
         """The level that a measure prefers, or all that tie."""
@@ -56,55 +61,95 @@ class Utility:
         return {**vars(self), "basic_level": self.best("cu_category"), "best": {m: self.best(m) for m in MEASURES}}
 
 
-def level_utility(
+@dataclass(frozen=True)
+class Items:
+    """A table of items, understood. Each part has a row for each item, under the table's own index."""
+
+    categories: pd.DataFrame
+    """A column for each level, from the most general down."""
+    attributes: pd.DataFrame
+    """Values as text, or null where missing."""
+    weights: np.ndarray
+    ignored: list[str]
+    """The columns that have no part in the result."""
+
+
+def read_items(
     table: pd.DataFrame,
-    levels: Sequence[str],
+    levels: Sequence[str] = (),
     *,
     attributes: Sequence[str] | None = None,
     item: str | None = None,
     weight: str | None = None,
-    within: str | None = None,
+    ignore: Sequence[str] = (),
     name: str = "the table",
-) -> Utility:
+) -> Items:
+    """Sort a table's columns by their use, leaving out empty rows. The arguments are those of `kindof.utility`."""
+    headers = list(table.columns)
+
     def at(column: str) -> int:
-        if (found := find_column(list(table.columns), column, name)) is None:
-            raise KindofError(f"{name} has no column {column!r}; its columns are {', '.join(map(str, table.columns))}")
+        if (found := find_column(headers, column, name)) is None:
+            raise KindofError(f"{name} has no column {column!r}; its columns are {', '.join(map(str, headers))}")
         return found
 
-    if not levels or len(set(map(at, levels))) < len(levels):
-        raise KindofError("name each level once, such as top,middle,bottom")
-    cells = table.astype(object).where(table.notna(), None).map(text)
-    cells = cells[(cells != "").any(axis=1)]
+    if len(set(map(at, levels))) < len(levels):
+        raise KindofError(_EACH_LEVEL_ONCE)
+    cells = table.astype(object).where(table.notna(), None)
+    values = cells.map(text).map(cache(_value))
+    filled = (values != "").any(axis=1).to_numpy()
+    cells, values = cells[filled], values[filled].reset_index(drop=True)
     if not 0 < len(cells) <= MAX_ITEMS:
         raise KindofError(f"{name} has {len(cells):,} items; it needs from 1 to {MAX_ITEMS:,}")
-    values = cells.map(_value)
-    item = item or next(
-        (each for each in ("item", "name", "id") if find_column(list(table), each, name) is not None), None
-    )
-    items = [f"on line {line}" for line in cells.index]
+
+    categories = pd.DataFrame({level: values.iloc[:, at(level)] for level in levels}, index=values.index)
+    categories = _nested(categories, _descriptions(cells, item and headers[at(item)], name), name)
+    narrowest = categories.iloc[:, -1] if levels else None
+    known = values.mask(values.isin(MISSING)).astype("str")
     if item:
-        items = [f"{label!r} {line}" for label, line in zip(cells.iloc[:, at(item)], items, strict=True)]
-    categories = pd.DataFrame({level: values.iloc[:, at(level)].to_numpy() for level in levels})
-    categories = _nested(categories, items, name)
-    used = {at(each) for each in [*levels, item, weight] if each}
-    chosen = list(map(at, attributes)) if attributes else [i for i in range(values.shape[1]) if i not in used]
-    known = values.iloc[:, chosen].where(~values.iloc[:, chosen].isin(MISSING))
-    known = known.loc[:, known.notna().any().to_numpy()]
-    if known.empty:
-        raise KindofError(f"{name} has no attributes: every column is a level or is empty")
+        require_a_row_each(known, at(item), narrowest, name)
+    used = {at(each) for each in [*levels, weight] if each}
+    left_out = {at(each) for each in [*ignore, item] if each}
+    if attributes:
+        chosen = [each for each in dict.fromkeys(map(at, attributes)) if known.iloc[:, each].notna().any()]
+    else:
+        chosen = guess_attributes(known, used | left_out, narrowest, name)
+    if not chosen:
+        raise KindofError(f"{name} has no attributes: every column has another use or is empty")
     weights = np.ones(len(cells))
     if weight:
-        numeric = pd.api.types.is_numeric_dtype(table.iloc[:, at(weight)])
-        written = cells.iloc[:, at(weight)].astype("str")
-        weights = amounts(written, "the weight", f"{name}, line", numeric=numeric).to_numpy()
-    keep = weights > 0
+        weights = amounts(cells.iloc[:, at(weight)], "the weight", f"{name}, line").to_numpy()
+    unused = [
+        each for each in range(len(headers)) if each not in {*used, *chosen} and known.iloc[:, each].notna().any()
+    ]
+    ignored = [text(headers[each]) or f"column {each + 1}" for each in unused]
+    return Items(categories.set_axis(cells.index), known.iloc[:, chosen].set_axis(cells.index), weights, ignored)
+
+
+def level_utility(
+    table: pd.DataFrame, levels: Sequence[str], *, within: str | None = None, name: str = "the table", **columns: Any
+) -> Utility:
+    """Every measure at every level, among the items of the category `within` or all. `columns` go to `read_items`."""
+    if not levels:
+        raise KindofError(_EACH_LEVEL_ONCE)
+    items = read_items(table, levels, name=name, **columns)
+    categories, keep = items.categories, items.weights > 0
     if within:
         keep &= _within(categories, within, name)
     if not keep.any():
         raise KindofError(f"no item of {name} has any weight")
-    has, attribute = _values(known[keep], weights[keep] / weights[keep].sum())
+    known, weights = items.attributes[keep], items.weights[keep]
+    has, attribute = _values(known, weights / weights.sum())
     figures = {str(level): _level(categories[level][keep], has, attribute) for level in categories}
-    return Utility(figures, int(keep.sum()), list(map(str, known.columns)), int(known[keep].isna().sum().sum()))
+    missing = int(known.isna().sum().sum())
+    return Utility(figures, len(known), list(map(str, known.columns)), missing, items.ignored)
+
+
+def _descriptions(cells: pd.DataFrame, item: str | None, name: str) -> list[str]:
+    """How a message points to each item: by its line, and by its name if it has one."""
+    for header in [item] if item else ITEM_HEADERS:
+        if (at := find_column(list(cells.columns), str(header), name)) is not None:
+            return [f"{text(label)!r} on line {line}" for line, label in cells.iloc[:, at].items()]
+    return [f"on line {line}" for line in cells.index]
 
 
 def _value(cell: str) -> str:

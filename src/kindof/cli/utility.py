@@ -19,6 +19,7 @@ def _names(_context: click.Context, _option: click.Parameter, value: str | None)
 @click.option("--attributes", callback=_names, metavar="X,Y", help="Default: every other column.")
 @click.option("--item", metavar="COLUMN", help="The items' names. Default: a column called item, name or id.")
 @click.option("--weight", metavar="COLUMN", help="How frequent each item is. Default: all equal.")
+@click.option("--ignore", callback=_names, metavar="X,Y", help="Columns to leave out.")
 @click.option("--within", metavar="CATEGORY", help="Take this category as the context population.")
 @click.option("-o", "--output", type=click.Path(), help="Draw a plot, as .png, .svg or .pdf.")
 @options.reading
@@ -53,5 +54,8 @@ def utility(file: str, output: str | None, style: str, **settings: Any) -> None:
     ]
     click.echo(tabulate(rows, ["", *map(printable, result.levels), "Prefers"], floatfmt=".4g"))
     best = result.best("cu_category")
-    click.echo(printable(f"Predicted basic level, by CU(c,F): {' = '.join(best)}{' (a tie)' * (len(best) > 1)}"))
+    tie = " (a tie)" if len(best) > 1 else ""
+    click.echo(printable(f"Predicted basic level, by CU(c,F): {' = '.join(best)}{tie}"))
     note(f"{result.items:,} items, {result.missing:,} missing cells. Attributes: {', '.join(result.attributes)}.")
+    if result.ignored:
+        note(f"Not used: {', '.join(result.ignored)}.")
