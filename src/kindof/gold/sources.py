@@ -1,29 +1,106 @@
-"""The gold standards that have names: two that ship, and those that are fetched."""
+"""Where a gold standard comes from: one that ships, one that was fetched, a file or a DataFrame."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from kindof.gold import genus
+from kindof.core.errors import KindofError
+from kindof.core.files import PathLike
+from kindof.gold import genus, semeval
 from kindof.gold.human import MIN_VOTES, READERS, SETS
-from kindof.gold.table import clean, read_gold
-from kindof.gold.votes import Gold, resolve
+from kindof.gold.sample import sample_answers
+from kindof.gold.table import Layout, answers_in, clean, read_answers, read_gold
+from kindof.gold.votes import Gold, is_test_word, resolve
 from kindof.lexicon.taxonomy import Taxonomy
 
-ABOUT = {
-    "definitions": genus.ABOUT,
-    "quoted": (
+
+@dataclass(frozen=True)
+class Shipped:
+    """A gold standard that lies beside this file, as NAME.csv."""
+
+    about: str
+    model_labelled: bool = False
+    """Whether a language model gave the answers, and not people."""
+
+
+SHIPPED = {
+    "quoted": Shipped(
         "The few answers that Ciaramita et al. quote: participants' votes where they print them, one vote where "
         "they only name the favourite, and four examples of the authors' own. Too few, and too chosen, to rank rankers."
     ),
+}
+ABOUT = {
+    "definitions": genus.ABOUT,
+    **{name: each.about for name, each in SHIPPED.items()},
     **{name: f"{SETS[name].about} {SETS[name].citation}." for name in READERS},
 }
+"""Every gold standard that has a name."""
+
+
+@dataclass(frozen=True)
+class GoldStandard:
+    """A table of answers, and what a reader of its results should know."""
+
+    name: str
+    answers: pd.DataFrame
+    """As `kindof.gold.table.clean` gives them."""
+    named: bool = False
+    """Whether `name` is one of `ABOUT`, and not just the stem of a file."""
+    notes: tuple[str, ...] = ()
+    """What was left out or changed in reading it."""
+
+    @property
+    def about(self) -> str:
+        return ABOUT[self.name] if self.named else ""
+
+    @property
+    def model_labelled(self) -> bool:
+        return self.named and self.name in SHIPPED and SHIPPED[self.name].model_labelled
+
+    @property
+    def min_votes(self) -> float:
+        """The votes that a noun's winner needs, under the ancestor protocol."""
+        return MIN_VOTES.get(self.name, 0) if self.named else 0
+
+    def test_words(self) -> "GoldStandard":
+        words = self.answers["word"]
+        answers = self.answers[words.isin([word for word in words.unique() if is_test_word(word)])]
+        if answers.empty:
+            raise KindofError(f"{self.name} has no test words")
+        return replace(self, answers=answers)
+
+
+def open_gold(
+    gold: PathLike | pd.DataFrame,
+    taxonomy: Taxonomy,
+    layout: Layout | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+) -> GoldStandard:
+    """The gold standard in a DataFrame or a file, or the one with that name."""
+    if isinstance(gold, pd.DataFrame):
+        answers, notes = answers_in(gold, layout or Layout())
+        return GoldStandard("table", answers, notes=tuple(notes))
+    if isinstance(gold, str) and gold in ABOUT:
+        answers = sample_answers(taxonomy, "test") if gold == "definitions" else named_answers(gold)
+        return GoldStandard(gold, answers, named=True)
+    if gold == "-" or Path(gold).suffix or Path(gold).exists():
+        answers, notes = read_answers(gold, layout or Layout(), sheet=sheet, encoding=encoding)
+        return GoldStandard(gold_name(gold), answers, notes=tuple(notes))
+    raise KindofError(f"{gold} is neither a file nor a gold standard; those with names are {', '.join(ABOUT)}")
+
+
+def gold_name(path: PathLike) -> str:
+    """What the gold standard in a file is called."""
+    return (semeval.pair_of(path) and semeval.stem(path)) or Path(path).stem
 
 
 def named_answers(name: str, folder: Path | None = None) -> pd.DataFrame:
-    """The answers of `quoted` or of a fetched set."""
-    if name == "quoted":
-        return read_gold(Path(__file__).with_name("quoted.csv"))
+    """The answers of a gold that ships as a file, or of a set that was fetched into `folder`."""
+    if name in SHIPPED:
+        return read_gold(Path(__file__).with_name(f"{name}.csv"))
     return clean(READERS[name](SETS[name].require(folder)), name=name)
 
 

@@ -11,15 +11,21 @@ import pandas as pd
 from kindof.candidates.pairs import make_pairs
 from kindof.core.arrays import Bools, Floats, Ints, expand, group_max
 from kindof.core.errors import KindofError
+from kindof.gold.folding import without_lead_in
 from kindof.lexicon.lookup import UnknownNounError, answer_words, find, find_id
-from kindof.lexicon.spelling import fold
+from kindof.lexicon.spelling import fold, trim
 from kindof.lexicon.taxonomy import Taxonomy
 
 _HINT = re.compile(r"(?<=\S)[ _]?\([^()]*\)\s*$")
 
 
+def bare_word(word: str) -> str:
+    """A gold's word without any hint at its sense: "bat (animal)" is "bat"."""
+    return _HINT.sub("", word)
+
+
 def word_hash(word: str) -> int:
-    plain = " ".join(_HINT.sub("", word).lower().replace("_", " ").split())
+    plain = " ".join(bare_word(word).lower().replace("_", " ").split())
     return int(hashlib.sha256(plain.encode()).hexdigest(), 16)
 
 
@@ -111,7 +117,7 @@ def _nouns(ballots: pd.DataFrame, taxonomy: Taxonomy) -> tuple[pd.DataFrame, pd.
     for word, sense in spellings:
         hint = _HINT.search(word)
         try:
-            members, given = _senses(taxonomy, _HINT.sub("", word), sense)
+            members, given = _senses(taxonomy, bare_word(word), sense)
             key: object = (tuple(members), given, fold(hint[0]) if hint else "")
             reason = ""
         except UnknownNounError as error:
@@ -169,7 +175,7 @@ def _hits(ballots: pd.DataFrame, pairs: pd.DataFrame, row_item: np.ndarray, taxo
 
 
 def _forms(taxonomy: Taxonomy, answer: str) -> set[int]:
-    if words := answer_words(taxonomy, answer):
+    if words := answer_words(taxonomy, answer) or answer_words(taxonomy, without_lead_in(trim(fold(answer)))):
         return words
     try:
         member = find_id(taxonomy, fold(answer))
