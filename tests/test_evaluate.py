@@ -197,9 +197,9 @@ def test_a_short_supersense_is_filled_and_a_sample_too_large_is_refused(taxonomy
     [((200, b"data"), None), ((200, b"else"), "checksum"), ((404, b""), "404"), ((200, b"da", 4), "cannot download")],
 )
 def test_downloads(loopback, tmp_path, monkeypatch, reply, message):
-    dataset = replace(human.SETS["cao"], sha256=hashlib.sha256(b"data").hexdigest())
+    dataset = replace(human.SETS["cao"], originals=(human.Original("x", hashlib.sha256(b"data").hexdigest(), "x"),))
     with loopback(lambda _: reply) as address:
-        monkeypatch.setattr(human.HumanSet, "url", address)
+        monkeypatch.setattr(human.Original, "url", address)
         if message:
             with pytest.raises(kindof.KindofError, match=message):
                 fetch(dataset, tmp_path)

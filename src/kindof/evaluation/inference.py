@@ -10,17 +10,23 @@ from scipy.stats import wilcoxon
 
 from kindof.core.arrays import Floats
 
+_DRAWS_AT_ONCE = 50
+
+
+def resampled_sums(figures: Floats, resamples: int, seed: int) -> Floats:
+    """Each column's sum, in a row for each draw of as many rows as `figures` has, with replacement."""
+    size, rng, sums = len(figures), np.random.default_rng(seed), []
+    for start in range(0, resamples, _DRAWS_AT_ONCE):
+        batch = range(min(_DRAWS_AT_ONCE, resamples - start))
+        times_drawn = [np.bincount(rng.integers(size, size=size), minlength=size) for _ in batch]
+        sums.append(np.array(times_drawn, dtype=float) @ figures)
+    return np.vstack(sums)
+
 
 def bootstrap(figures: Floats, resamples: int = 1000, seed: int = 0) -> Floats:
     """The 95% percentile interval of each column's mean, as rows (low, high). NaN is left out."""
     known = ~np.isnan(figures)
-    both, size = np.hstack([np.where(known, figures, 0), known]), len(figures)
-    rng = np.random.default_rng(seed)
-    sums = []
-    for start in range(0, resamples, 50):
-        draws = [np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(min(50, resamples - start))]
-        sums.append(np.array(draws, dtype=float) @ both)
-    total, count = np.hsplit(np.vstack(sums), 2)
+    total, count = np.hsplit(resampled_sums(np.hstack([np.where(known, figures, 0), known]), resamples, seed), 2)
     means = np.divide(total, count, out=np.full_like(total, np.nan), where=count > 0)
     return np.nanpercentile(means, [2.5, 97.5], axis=0).T
 

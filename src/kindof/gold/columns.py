@@ -57,7 +57,7 @@ def unused_columns(frame: pd.DataFrame, roles: Mapping[str, int], name: str) -> 
 
 
 def _tells_answers_apart(numbers: pd.Series, frame: pd.DataFrame, roles: Mapping[str, int]) -> bool:
-    """Whether a word's answers would all tie at one vote, though these numbers, which do not number the rows, differ."""
+    """Whether a word's answers would all tie at one vote, though they differ in these numbers."""
     if "participant" in roles:
         return False
     rows = pd.DataFrame({role: texts(frame.iloc[:, roles[role]]) for role in ("word", "answer")})
