@@ -9,29 +9,10 @@ stages:
     params: [wordnet, sample]
     deps:
       - data/exclude.txt
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - src/kindof/snapshots/brown.kindof
-      - src/kindof/snapshots/counts.kindof
-      - pipeline/_stage.py
       - pipeline/sample.py
-      - src/kindof/core/arrays.py
-      - src/kindof/counts/file.py
-      - src/kindof/counts/infinigram.py
-      - src/kindof/core/errors.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/genus.py
-      - src/kindof/gold/table.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/gold/sample.py
-      - src/kindof/counts/resources.py
-      - src/kindof/core/store.py
-      - src/kindof/tables/numbers.py
-      - src/kindof/tables/reader.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - data/work/sample.csv
       - data/work/sample.json
@@ -43,30 +24,10 @@ stages:
       - data/work/sample.csv
       - data/fetched
       - eval/gold
-      - src/kindof/gold/quoted.csv
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - pipeline/_stage.py
       - pipeline/gold.py
-      - src/kindof/core/arrays.py
-      - src/kindof/counts/file.py
-      - src/kindof/counts/infinigram.py
-      - src/kindof/core/errors.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/genus.py
-      - src/kindof/gold/human.py
-      - src/kindof/gold/sources.py
-      - src/kindof/gold/table.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/gold/sample.py
-      - src/kindof/counts/resources.py
-      - src/kindof/core/store.py
-      - src/kindof/tables/numbers.py
-      - src/kindof/tables/reader.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - data/work/gold
 
@@ -75,20 +36,10 @@ stages:
     params: [wordnet]
     deps:
       - data/work/gold
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - pipeline/_stage.py
       - pipeline/candidates.py
-      - src/kindof/core/arrays.py
-      - src/kindof/core/errors.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/human.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/core/store.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - data/work/pairs
 
@@ -99,55 +50,23 @@ stages:
       - data/work/pairs
       - features
       - data/fetched
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - src/kindof/snapshots/brown.kindof
-      - src/kindof/snapshots/counts.kindof
-      - pipeline/_stage.py
       - pipeline/features.py
-      - src/kindof/core/arrays.py
-      - src/kindof/categories/attributes.py
-      - src/kindof/categories/measures.py
-      - src/kindof/counts/file.py
-      - src/kindof/counts/infinigram.py
-      - src/kindof/core/errors.py
-      - src/kindof/features
-      - src/kindof/core/files.py
-      - src/kindof/gold/human.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/counts/resources.py
-      - src/kindof/core/store.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - data/work/features
 
   rank:
     cmd: ${python} pipeline/rank.py
-    params: [wordnet, rank]
+    params: [wordnet, counts, features, rank]
     deps:
       - data/work/pairs
       - data/work/features
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - src/kindof/snapshots/superordinate.kindof
-      - pipeline/_stage.py
       - pipeline/rank.py
-      - src/kindof/rankers/default/carry.py
-      - src/kindof/rankers/default/packing.py
-      - src/kindof/rankers/default/table.py
-      - src/kindof/core/arrays.py
-      - src/kindof/core/errors.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/rankers
-      - src/kindof/core/store.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - data/work/scores
 
@@ -158,39 +77,10 @@ stages:
       - data/work/pairs
       - data/work/features
       - data/work/scores
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - pipeline/_stage.py
       - pipeline/evaluate.py
-      - src/kindof/rankers/default/carry.py
-      - src/kindof/rankers/default/packing.py
-      - src/kindof/rankers/default/table.py
-      - src/kindof/core/arrays.py
-      - src/kindof/counts/file.py
-      - src/kindof/counts/infinigram.py
-      - src/kindof/core/errors.py
-      - src/kindof/evaluation/analyses.py
-      - src/kindof/evaluation/ceiling.py
-      - src/kindof/evaluation/inference.py
-      - src/kindof/evaluation/metrics.py
-      - src/kindof/evaluation/summary.py
-      - src/kindof/features/base.py
-      - src/kindof/features/paper.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/genus.py
-      - src/kindof/gold/human.py
-      - src/kindof/gold/sources.py
-      - src/kindof/gold/table.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/rankers
-      - src/kindof/counts/resources.py
-      - src/kindof/core/store.py
-      - src/kindof/tables/numbers.py
-      - src/kindof/tables/reader.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - eval/results/metrics.json
       - eval/results/plots/table3.json
@@ -202,20 +92,9 @@ stages:
     params: [agreement]
     deps:
       - data/work/pairs
-      - pipeline/_stage.py
       - pipeline/agreement.py
-      - src/kindof/core/arrays.py
-      - src/kindof/core/errors.py
-      - src/kindof/evaluation/agreement.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/report/claims.py
-      - src/kindof/report/published.py
-      - src/kindof/core/store.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - eval/results/agreement.json
 
@@ -223,25 +102,9 @@ stages:
     cmd: ${python} pipeline/utility.py
     deps:
       - data/stimuli
-      - pipeline/_stage.py
       - pipeline/utility.py
-      - src/kindof/core/arrays.py
-      - src/kindof/categories/levels.py
-      - src/kindof/categories/measures.py
-      - src/kindof/core/errors.py
-      - src/kindof/evaluation/agreement.py
-      - src/kindof/core/files.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/report/claims.py
-      - src/kindof/report/corter_gluck.py
-      - src/kindof/report/published.py
-      - src/kindof/core/store.py
-      - src/kindof/tables/numbers.py
-      - src/kindof/tables/reader.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - eval/results/utility.json
 
@@ -253,53 +116,10 @@ stages:
       - eval/results/metrics.json
       - eval/results/agreement.json
       - eval/results/utility.json
-      - src/kindof/report/report.html
-      - src/kindof/snapshots/taxonomy.kindof
       - data/inputs
-      - src/kindof/snapshots/brown.kindof
-      - src/kindof/snapshots/counts.kindof
-      - src/kindof/snapshots/superordinate.kindof
-      - pipeline/_stage.py
       - pipeline/report.py
-      - src/kindof/answers/answerer.py
-      - src/kindof/rankers/default/carry.py
-      - src/kindof/rankers/default/context.py
-      - src/kindof/answers/explanation.py
-      - src/kindof/rankers/default/packing.py
-      - src/kindof/answers/results.py
-      - src/kindof/answers/rivals.py
-      - src/kindof/rankers/default/table.py
-      - src/kindof/core/arrays.py
-      - src/kindof/categories/attributes.py
-      - src/kindof/categories/levels.py
-      - src/kindof/categories/measures.py
-      - src/kindof/counts/file.py
-      - src/kindof/counts/infinigram.py
-      - src/kindof/core/errors.py
-      - src/kindof/evaluation/agreement.py
-      - src/kindof/evaluation/formats.py
-      - src/kindof/features
-      - src/kindof/core/files.py
-      - src/kindof/gold/genus.py
-      - src/kindof/gold/human.py
-      - src/kindof/gold/table.py
-      - src/kindof/gold/votes.py
-      - src/kindof/lexicon
-      - src/kindof/candidates/pairs.py
-      - src/kindof/report/claims.py
-      - src/kindof/report/published.py
-      - src/kindof/report/report.py
-      - src/kindof/gold/sample.py
-      - src/kindof/core/pictures.py
-      - src/kindof/rankers/boosted.py
-      - src/kindof/rankers/combined.py
-      - src/kindof/rankers/training.py
-      - src/kindof/counts/resources.py
-      - src/kindof/core/store.py
-      - src/kindof/tables/numbers.py
-      - src/kindof/tables/reader.py
-      - src/kindof/core/terminal.py
-      - src/kindof/core/version.py
+      - pipeline/_stage.py
+      - src/kindof
     outs:
       - eval/results/report.html
 

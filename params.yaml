@@ -17,6 +17,7 @@ gold:
 features:
   disable: [] # such as [CU, depth]
   replace: {} # such as {PMI: my_pmi}
+  params: {} # of the extractors and rankers in features/, such as {early: {scale: 2}}
 
 rank:
   rankers: [combined, boosted, default] # besides each extractor alone

@@ -19,10 +19,10 @@ from kindof.build.ranker import Ranker, Settings
 from kindof.core import pictures
 from kindof.evaluation.inference import interval
 from kindof.evaluation.metrics import Judge
+from kindof.evaluation.scores import Lineup, score_gold
 from kindof.gold.human import MAIN_SETS
 from kindof.gold.votes import Gold
 from kindof.lexicon.lookup import answer_words
-from kindof.rankers.scoring import Fitting, score_gold
 
 answerer = Answerer()
 taxonomy, arrays = answerer.taxonomy, answerer.taxonomy.arrays
@@ -36,7 +36,7 @@ def mean(values: Any) -> str:
 def shipped(gold: Gold) -> pd.DataFrame:
     """A row for each noun that the shipped ranker was not fitted on."""
     judge, pairs = Judge(gold), gold.pairs
-    scores = score_gold(gold, pairs[[]], taxonomy, lambda: None, fitting=Fitting(["default"]))
+    scores = score_gold(Lineup([answerer.ranker]), gold, pairs[[]], taxonomy)
     figures = judge(scores.table["default"].to_numpy(), scores.bare["default"].to_numpy())
     nouns = gold.nouns.loc[figures.index]
     said = gold.ballots.groupby(["item", "answer"], as_index=False)["votes"].sum()

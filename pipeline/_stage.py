@@ -11,11 +11,16 @@ import yaml
 
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note, printable
+from kindof.counts.resources import Resources
+from kindof.evaluation.experiment import Source
+from kindof.gold.sources import ABOUT
 from kindof.gold.votes import Gold
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.taxonomy import Taxonomy
+from kindof.rankers.registry import Registry
 
 WORK, RESULTS = Path("data/work"), Path("eval/results")
+FETCHED = Path("data/fetched")
 DEVELOPMENT = "_development"
 _GOLD_PARTS = ("nouns", "pairs", "votes", "ballots", "skipped")
 _KINDS = {
@@ -56,6 +61,23 @@ def names(folder: str) -> list[str]:
     """The golds that an earlier stage wrote: the two that ship, then the rest."""
     found = sorted(path.name for path in (WORK / folder).iterdir())
     return sorted(found, key=lambda name: name not in ("definitions", "quoted"))
+
+
+def sources() -> list[Source]:
+    """The golds to be scored. No file in eval/gold may take a built-in one's name."""
+    return [Source(name, name in ABOUT) for name in names("pairs") if name != DEVELOPMENT]
+
+
+def registry(**options: Any) -> Registry:
+    """The extractors and rankers that params.yaml and features/ call for."""
+    return Registry(
+        Resources(taxonomy(), source("counts")),
+        ["features"],
+        disable=param("features.disable", list),
+        replace=param("features.replace", dict),
+        params=param("features.params", dict),
+        **options,
+    )
 
 
 def write(value: Any, path: Path) -> None:

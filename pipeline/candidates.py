@@ -2,15 +2,15 @@
 
 from _stage import WORK, names, read, run, taxonomy, write_gold
 
-from kindof.gold.human import MIN_VOTES
-from kindof.gold.votes import require_nouns, resolve
+from kindof.evaluation.experiment import Source, find_candidates
+from kindof.gold.sources import ABOUT
 
 
 def main() -> None:
     wordnet = taxonomy()
     for name in names("gold"):
         answers = read(WORK / "gold" / name / "answers.parquet")
-        write_gold(require_nouns(resolve(answers, wordnet, MIN_VOTES.get(name, 0)), name), name)
+        write_gold(find_candidates(Source(name, name in ABOUT), answers, wordnet), name)
 
 
 run(main)

@@ -1,23 +1,18 @@
 """Compare the scores with the votes."""
 
-from _stage import RESULTS, WORK, names, param, read, read_gold, run, taxonomy, write
+from _stage import RESULTS, WORK, param, read, read_gold, run, sources, taxonomy, write
 
-from kindof.evaluation.summary import summarise
-from kindof.gold.sources import ABOUT
-from kindof.rankers.scoring import Scores
+from kindof.evaluation.experiment import measure
+from kindof.evaluation.scores import Scores
 
 
 def main() -> None:
     wordnet, bootstrap = taxonomy(), (param("evaluate.resamples", int, 10), param("evaluate.seed", int))
     metrics = {}
-    for name in names("scores"):
-        scores = Scores(
-            *(read(WORK / "scores" / name / part) for part in ("scores.parquet", "bare.parquet", "notes.json"))
-        )
-        coverage = read(WORK / "features" / name / "coverage.json")
-        metrics[name] = summarise(name, read_gold(name), scores, wordnet, coverage, *bootstrap) | {
-            "about": ABOUT.get(name, "")
-        }
+    for source in sources():
+        folder = WORK / "scores" / source.name
+        scores = Scores(read(folder / "scores.parquet"), read(folder / "bare.parquet"), read(folder / "notes.json"))
+        metrics[source.name] = measure(source, read_gold(source.name), scores, wordnet, *bootstrap)
     write(metrics, RESULTS / "metrics.json")
     rows = [
         {"gold": name, "ranker": ranker, "ra": figures["ra"], "em": figures["em"]}

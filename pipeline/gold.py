@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import pandas as pd
-from _stage import DEVELOPMENT, WORK, param, run, taxonomy, write
+from _stage import DEVELOPMENT, FETCHED, WORK, param, run, taxonomy, write
 
 from kindof.core.errors import KindofError
 from kindof.gold.human import MAIN_SETS, SETS
 from kindof.gold.sample import sample_answers
 from kindof.gold.sources import ABOUT, named_answers
 from kindof.gold.table import read_gold
-
-FETCHED = Path("data/fetched")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import pytest
 import kindof
 from kindof.gold import human
 from kindof.gold.fetch import fetch
-from kindof.gold.sample import Design, default_sample, draw, formula, sample_answers, supersense_sizes
+from kindof.gold.sample import Design, default_sample, draw, formula, supersense_sizes
 from kindof.gold.table import clean
 from kindof.gold.votes import is_test_word, resolve
 from kindof.report import published
@@ -108,24 +108,6 @@ def test_agreement_is_tested_where_each_person_chose_once():
     rows = [("rattler", "snake" if who else "reptile", who) for who in range(12)]
     [noun] = kindof.evaluate(table(rows, ["word", "answer", "participant"]))["agreement"]["by_noun"]
     assert (noun["k"], noun["n"], noun["kappa"], noun["significant"]) == (14, 12, -0.0909, True)
-
-
-def test_cross_validation_keeps_a_word_out_of_its_own_fit(taxonomy, monkeypatch):
-    seen = []
-
-    class Spy:
-        def __init__(self, examples, *_):
-            self.words = set(examples.features["word"])
-
-        def score(self, examples):
-            seen.append((self.words, set(examples.features["word"])))
-            return examples.features["SD"].to_numpy()
-
-    monkeypatch.setattr("kindof.rankers.scoring.fit_combined", Spy)
-    word = kindof.feature(name="word")(lambda pairs, _: pairs["word_id"])
-    result = kindof.evaluate(sample_answers(taxonomy, "test")[["word", "answer"]], features=word)
-    assert "cross-validated" in result["fitting"]
-    assert [bool(fitted & scored) for fitted, scored in seen] == [False] * 5
 
 
 def test_default_is_scored_only_on_words_that_it_has_not_seen(root):

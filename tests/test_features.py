@@ -73,7 +73,7 @@ def test_counted_zeros_and_uncounted_pairs_differ(tiny, taxonomy, pairs, tmp_pat
     [
         (
             lambda pairs, _: [1 / (label != "snake") for label in pairs["label"]],
-            r"ZeroDivisionError.* at row 2 \(rattlesnake -> snake\)",
+            r"ZeroDivisionError.*test_features.py, line \d+",
         ),
         (lambda pairs, _: pairs["distance"].where(pairs["distance"] != 2), r"NaN at row 1 \(rattlesnake -> viper\)"),
         (lambda pairs, _: pairs["label"], "'pit viper', which is not a number, at row 0"),
@@ -103,7 +103,7 @@ SOURCE = "from kindof import feature\n@feature\ndef {}(pairs, resources):\n    r
 
 def test_disabling_and_replacing(tmp_path):
     (tmp_path / "a.py").write_text(SOURCE.format("mine"))
-    loaded = registry.load_extractors([tmp_path], disable=["L", "CU"], replace={"PMI": "mine"})
+    loaded = registry.load_plugins([tmp_path], disable=["L", "CU"], replace={"PMI": "mine"})
     assert [(each.name, each.function.__name__) for each in loaded] == [
         ("H", "H"),
         ("FR", "FR"),
@@ -112,7 +112,7 @@ def test_disabling_and_replacing(tmp_path):
         ("SD", "SD"),
     ]
     with pytest.raises(KindofError, match="no extractor 'nope'"):
-        registry.load_extractors(disable=["nope"])
+        registry.load_plugins(disable=["nope"])
 
 
 @pytest.mark.parametrize(

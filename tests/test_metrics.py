@@ -92,4 +92,4 @@ def test_a_fitted_ranker_beats_each_of_its_inputs_on_new_nouns(fit):
     def error(scores):
         return metrics.ranking_error(np.asarray(scores), test.winners, test.noun).sum()
 
-    assert error(model.score(test)) < 0.6 * min(error(test.features[name]) for name in table)
+    assert error(model.score(test.features, test.noun)) < 0.6 * min(error(test.features[name]) for name in table)

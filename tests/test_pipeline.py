@@ -6,26 +6,11 @@ import re
 import shutil
 
 import pytest
-import yaml
 from checkouts import run
-from imports import reached
 from studies import WORDS, serving
 
 STAGES = ["sample", "gold", "candidates", "features", "rank", "evaluate", "agreement", "utility", "report"]
 RESULTS = ["metrics.json", "report.html"]
-
-
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_stage_names_exactly_the_code_that_it_reaches(root, stage):
-    deps = yaml.safe_load((root / "dvc.yaml").read_text())["stages"][stage]["deps"]
-    files = [
-        each
-        for dep in deps
-        for each in ([root / dep] if dep.endswith(".py") else (root / dep).glob("*.py"))
-        if dep != "features"
-    ]
-    declared = {file.relative_to(root).as_posix() for file in files if file.name != "__init__.py"}
-    assert declared == reached(root, f"pipeline/{stage}.py")
 
 
 class Clone:

@@ -12,12 +12,14 @@ from kindof.core.errors import KindofError
 from kindof.core.version import __version__
 
 if TYPE_CHECKING:
-    from kindof.answers.results import Answer, Candidate
+    from kindof.answers.results import Answer
     from kindof.api.answers import label, rank
     from kindof.api.categories import utility
     from kindof.api.evaluation import evaluate
     from kindof.api.groups import group
     from kindof.features.base import feature
+    from kindof.rankers.base import Candidate
+    from kindof.rankers.estimator import ranker
 
 __all__ = [
     "Answer",
@@ -29,17 +31,19 @@ __all__ = [
     "group",
     "label",
     "rank",
+    "ranker",
     "utility",
 ]
 # Loaded on first use, so that one answer does not wait for pandas.
 _HOMES = {
     "Answer": "answers.results",
-    "Candidate": "answers.results",
+    "Candidate": "rankers.base",
     "evaluate": "api.evaluation",
     "feature": "features.base",
     "group": "api.groups",
     "label": "api.answers",
     "rank": "api.answers",
+    "ranker": "rankers.estimator",
     "utility": "api.categories",
 }
 

@@ -4,31 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
-from kindof.answers.results import Answer, Candidate, Details, Sense
+from kindof.answers.results import Answer, Details
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
+from kindof.core.terminal import note
 from kindof.lexicon.editions import BUILTIN, open_wordnet
-from kindof.lexicon.lookup import Match, UnknownNounError, find
-from kindof.rankers.default.table import open_table
-
-if TYPE_CHECKING:
-    from kindof.answers.rivals import Rival
+from kindof.lexicon.taxonomy import Taxonomy
+from kindof.rankers.base import Query, Ranker, Ranking
+from kindof.rankers.default.ranker import DefaultRanker
+from kindof.rankers.default.senses import Interpretation, interpret
 
 BULK = 2000
-INHERITED = (
-    "this sense is not in the edition that the ranker was built on, so it takes the scores of its nearest relatives"
-)
 
 
-class Reading(NamedTuple):
-    """An input, understood."""
+def open_ranker(name: str, taxonomy: Taxonomy, counts: PathLike | None, features: Sequence[PathLike]) -> Ranker:
+    """A ranker from the registry. One that had to be fitted says on what."""
+    from kindof.counts.resources import Resources
+    from kindof.rankers.registry import Registry
 
-    match: Match
-    priors: list[float]
-    member: int
-    rows: list[tuple[int, float]]
+    ranker = Registry(Resources(taxonomy, counts), features).ready(name)
+    if ranker.fitted_on:
+        note(f"{ranker.name} is fitted on {ranker.fitted_on}.")
+    return ranker
 
 
 class Answerer:
@@ -43,72 +41,36 @@ class Answerer:
         features: Sequence[PathLike] = (),
     ) -> None:
         self.taxonomy = open_wordnet(wordnet)
-        self.table = open_table(self.taxonomy, level)
-        self._rival: Rival | None = None
-        if ranker != "default":
+        self._default = DefaultRanker(self.taxonomy, level)
+        self.table = self._default.table
+        self.ranker: Ranker = self._default
+        if str(ranker).lower() != DefaultRanker.name:
             if level == "basic":
                 raise KindofError("only the default ranker finds the basic level; leave out --ranker")
-            from kindof.answers.rivals import Rival
-            from kindof.counts.resources import Resources
-
-            self._rival = Rival(ranker, Resources(self.taxonomy, counts), features)
+            self.ranker = open_ranker(str(ranker), self.taxonomy, counts, features)
         elif counts not in (None, BUILTIN):
             raise KindofError(
                 "the default ranker's scores are computed ahead; use --counts with a --ranker such as PMI"
             )
 
-    def read(self, text: str, context: str | None = None) -> Reading:
-        match = find(self.taxonomy, text, heads=True)
-        priors = self.table.priors(match.members)
-        if context and len(priors) > 1:
-            from kindof.rankers.default.context import steer
-
-            priors = steer(self.taxonomy, match.members, priors, context)
-        member, rows = self.table.choose(match.members, priors)
-        if not rows:
-            raise UnknownNounError(f"nothing lies above {self.taxonomy.names[self.taxonomy.member_synset[member]]}")
-        return Reading(match, priors, member, rows)
+    def read(self, text: str, context: str | None = None) -> Interpretation:
+        """The sense that a text is taken in. Raises `UnknownNounError` if it has none."""
+        return interpret(self.table, Query(text, context=context))
 
     def answer(self, texts: Sequence[str], contexts: Sequence[str | None] | None = None) -> list[Answer]:
-        if contexts is None and not self._rival and len(texts) >= BULK:
+        if contexts is None and self.ranker is self._default and len(texts) >= BULK:
             return self._bulk(texts)
-        readings = [self._try(*each) for each in zip(texts, contexts or [None] * len(texts), strict=True)]
-        understood = [reading for reading in readings if isinstance(reading, Reading)]
-        ranked = iter(
-            self._rival.rank([each.member for each in understood]) if self._rival else map(self._ranked, understood)
-        )
-        return [
-            self._answer(text, each, next(ranked))
-            if isinstance(each, Reading)
-            else Answer(text, None, None, None, None, Details(self.taxonomy.edition), error=each)
-            for text, each in zip(texts, readings, strict=True)
-        ]
+        contexts = contexts or [None] * len(texts)
+        queries = [Query(text, context=context) for text, context in zip(texts, contexts, strict=True)]
+        return [self._answer(*each) for each in zip(texts, self.ranker.rank(queries), strict=True)]
 
-    def _try(self, text: str, context: str | None) -> Reading | str:
-        try:
-            return self.read(text, context)
-        except UnknownNounError as error:
-            return str(error)
-
-    def _ranked(self, reading: Reading) -> tuple[Candidate, ...]:
-        taxonomy, table = self.taxonomy, self.table
-        synsets = table.candidates.values
-        return tuple(
-            Candidate(
-                taxonomy.label(synsets[row]), taxonomy.names[synsets[row]], round(p, 3), taxonomy.lemmas[table.say(row)]
-            )
-            for row, p in reading.rows
-        )
-
-    def _answer(self, text: str, reading: Reading, candidates: tuple[Candidate, ...]) -> Answer:
-        taxonomy, best = self.taxonomy, candidates[0]
-        synsets = [taxonomy.member_synset[member] for member in reading.match.members]
-        order = sorted(zip(synsets, reading.priors, strict=True), key=lambda each: -each[1])
-        senses = tuple(Sense(taxonomy.names[synset], taxonomy.glosses[synset], round(p, 3)) for synset, p in order)
-        note = INHERITED if self.table.inherited[reading.member] and not self._rival else None
-        details = Details(taxonomy.edition, candidates, senses, note)
-        sense = taxonomy.names[taxonomy.member_synset[reading.member]]
-        return Answer(text, sense, best.word, best.synset, best.probability, details, reading.match.head)
+    def _answer(self, text: str, ranking: Ranking) -> Answer:
+        if not ranking.candidates:
+            return Answer(text, None, None, None, None, Details(self.taxonomy.edition), error=ranking.error)
+        best = ranking.candidates[0]
+        fitted_on = None if self.ranker is self._default else self.ranker.fitted_on
+        details = Details(self.taxonomy.edition, ranking.candidates, ranking.senses, ranking.note, fitted_on)
+        return Answer(text, ranking.sense, best.word, best.synset, best.probability, details, ranking.head)
 
     def _bulk(self, texts: Sequence[str]) -> list[Answer]:
         """The same answers. A plain lemma's is read from the table; anything else is worked out once."""

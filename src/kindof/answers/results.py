@@ -4,20 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-
-class Candidate(NamedTuple):
-    label: str
-    """The synset's first lemma."""
-    synset: str
-    probability: float
-    word: str
-    """The word to say it with."""
-
-
-class Sense(NamedTuple):
-    name: str
-    gloss: str
-    probability: float
+from kindof.rankers.base import Candidate, Sense
 
 
 class Details(NamedTuple):
@@ -25,6 +12,8 @@ class Details(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
     senses: tuple[Sense, ...] = ()
     note: str | None = None
+    fitted_on: str | None = None
+    """For a ranker other than the default: the answers that it learnt from."""
 
 
 class Answer:
@@ -59,7 +48,7 @@ class Answer:
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         """A line of `kindof rank --format json`."""
         details = self.details
-        optional = {"head": self.head, "note": details.note, "error": self.error}
+        optional = {"head": self.head, "note": details.note, "fitted_on": details.fitted_on, "error": self.error}
         return {
             "input": self.input,
             "sense": self.sense,

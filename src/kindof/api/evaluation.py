@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,23 +10,24 @@ from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
 from kindof.counts.resources import open_resources
 from kindof.evaluation.agreement import gold_agreement
+from kindof.evaluation.experiment import Source, run_experiment
 from kindof.evaluation.formats import Evaluation
-from kindof.evaluation.summary import summarise
-from kindof.features.base import Extractor, extract
-from kindof.features.registry import load_extractors
-from kindof.features.utility import mcrae_utility
-from kindof.gold.human import MIN_VOTES, SETS, read_mcrae_norms
-from kindof.gold.sample import SmallWordnetError, sample_answers
+from kindof.features.plugin import Plugin
+from kindof.features.registry import Params
+from kindof.gold.sample import sample_answers
 from kindof.gold.sources import ABOUT, named_answers
 from kindof.gold.table import clean, read_gold
-from kindof.gold.votes import Gold, is_test_word, require_nouns, resolve
-from kindof.rankers.scoring import score_gold
+from kindof.gold.votes import is_test_word
+from kindof.rankers.base import Ranker
+from kindof.rankers.registry import STANDARD, Registry
 
 
 def evaluate(
     gold: PathLike | pd.DataFrame,
     *,
-    features: PathLike | Extractor | Iterable[PathLike | Extractor] = (),
+    features: PathLike | Plugin | Iterable[PathLike | Plugin] = (),
+    ranker: str | Ranker | Iterable[str | Ranker] = (),
+    params: Params | None = None,
     disable: Iterable[str] = (),
     replace: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
@@ -37,13 +39,14 @@ def evaluate(
 ) -> Evaluation:
     """Score every ranker on a gold standard: a DataFrame, a file, or the name of one that ships or was fetched.
 
-    `features` adds extractors, or folders of them. `columns` maps standard column names to the table's own, as
+    `features` adds extractors and rankers, or folders of them, and `params` sets their parameters, as in
+    {"early": {"scale": 2}}. `ranker` adds rankers by the names that `rank` takes, such as "boosted@mcrae".
+    `columns` maps standard column names to the table's own, as
     in {"word": "noun"}. With `test_words`, only words that the default ranker was never fitted or tuned on count.
     """
     resources = open_resources(wordnet, counts)
     taxonomy = resources.taxonomy
-    single = isinstance(features, str) or not isinstance(features, Iterable)
-    extractors = load_extractors([features] if single else features, disable, replace)  # type: ignore[list-item, arg-type]
+    registry = Registry(resources, _several(features), disable=disable, replace=replace, params=params)
     named = gold if isinstance(gold, str) and gold in ABOUT else None
     if isinstance(gold, pd.DataFrame):
         name, answers = "table", clean(gold, columns)
@@ -57,19 +60,10 @@ def evaluate(
         answers = answers[answers["word"].map(is_test_word)]
         if answers.empty:
             raise KindofError(f"{name} has no test words")
-    votes = require_nouns(resolve(answers, taxonomy, MIN_VOTES.get(named or "", 0)), name)
+    votes, figures = run_experiment(Source(name, named is not None), answers, registry, [*STANDARD, *_several(ranker)])
+    return Evaluation(figures, agreement=gold_agreement(votes))
 
-    def development() -> tuple[Gold, pd.DataFrame] | None:
-        try:
-            sample = resolve(sample_answers(taxonomy, "development"), taxonomy)
-        except SmallWordnetError:
-            return None
-        return sample, extract([each for each in extractors if not each.reads_glosses], sample.pairs, resources)
 
-    readers = [each.name for each in extractors if each.reads_glosses]
-    running = [each for each in extractors if not (each.reads_glosses and named == "definitions")]
-    running += [mcrae_utility(read_mcrae_norms(SETS["mcrae"].require()))] if named == "mcrae" else []
-    table = extract(running, votes.pairs, resources)
-    scores = score_gold(votes, table, taxonomy, development, gloss_readers=readers, from_glosses=named == "definitions")
-    summary = summarise(name, votes, scores, taxonomy, resources.coverage(votes.pairs[votes.chosen]))
-    return Evaluation(summary, about=ABOUT.get(named or "", ""), agreement=gold_agreement(votes))
+def _several(value: Any) -> list[Any]:
+    """An argument that may be one thing or several."""
+    return [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)

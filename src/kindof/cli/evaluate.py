@@ -1,5 +1,7 @@
 """kindof evaluate."""
 
+import ast
+import re
 from typing import Any
 
 import click
@@ -13,7 +15,9 @@ _ROLES = ("word", "answer", "votes", "sense", "participant")
 @click.command()
 @click.argument("gold")
 @options.resources
-@click.option("--disable", multiple=True, metavar="NAME", help="Leave an extractor out.")
+@click.option("--ranker", multiple=True, metavar="NAME", help="Also score this ranker, such as boosted@mcrae.")
+@click.option("--param", "params", multiple=True, metavar="NAME.KEY=VALUE", help="Set a parameter of a plug-in.")
+@click.option("--disable", multiple=True, metavar="NAME", help="Leave a plug-in or an extractor out.")
 @click.option("--replace", multiple=True, metavar="OLD=NEW", help="Put extractor NEW in the place of OLD.")
 @options.together(
     *(click.option(f"--{role}-column", role, metavar="NAME", help=f"If not '{role}'.") for role in _ROLES)
@@ -22,7 +26,9 @@ _ROLES = ("word", "answer", "votes", "sense", "participant")
 @click.option("--test-words", is_flag=True, help="Score only the third of all words that nothing was tuned on.")
 @click.option("--details", is_flag=True, help="List each ranker's worst misses, and all that was not scored.")
 @options.formats("text", "json", "markdown", "latex")
-def evaluate(gold: str, replace: tuple[str, ...], details: bool, style: str, **settings: Any) -> None:
+def evaluate(
+    gold: str, replace: tuple[str, ...], params: tuple[str, ...], details: bool, style: str, **settings: Any
+) -> None:
     """Score every ranker on a gold standard.
 
     GOLD is a table with word and answer, and optionally votes, sense and participant; or definitions, quoted, or a
@@ -38,5 +44,21 @@ def evaluate(gold: str, replace: tuple[str, ...], details: bool, style: str, **s
     if bad := [each for each in replace if "=" not in each]:
         raise KindofError(f"--replace takes OLD=NEW, not {bad[0]!r}")
     columns = {role: name for role in _ROLES if (name := settings.pop(role))}
+    settings["params"] = _params(params)
     result = evaluated(gold, columns=columns, replace=dict(each.split("=", 1) for each in replace), **settings)
     click.echo(result.format(style, details=details))
+
+
+def _params(assignments: tuple[str, ...]) -> dict[str, dict[str, Any]]:
+    """early.scale=2 as {"early": {"scale": 2}}. A value is read as Python would, or else as text."""
+    params: dict[str, dict[str, Any]] = {}
+    for assignment in assignments:
+        if not (found := re.fullmatch(r"([^=]+)\.(\w+)=(.*)", assignment)):
+            raise KindofError(f"--param takes NAME.KEY=VALUE, such as early.scale=2, not {assignment!r}")
+        name, key, text = found.groups()
+        try:
+            value = ast.literal_eval(text.title() if text in ("true", "false") else text)
+        except (ValueError, SyntaxError):
+            value = text
+        params.setdefault(name, {})[key] = value
+    return params

@@ -105,13 +105,16 @@ class Evaluation(dict[str, Any]):
             "Brackets hold 95% bootstrap intervals. A score's letters are the rankers that it beats "
             f"(Wilcoxon signed-rank with Holm's correction, p < {ALPHA})."
         )
-        if "fitting" in self:
-            notes.append(f"combined and boosted are {self['fitting']}.")
+        by_source: dict[str, list[str]] = {}
+        for name, source in self["fitted_on"].items():
+            by_source.setdefault(source, []).append(name)
+        notes += [f"{', '.join(names)}: fitted on {source}." for source, names in by_source.items()]
         notes += [f"{name} is not applicable: it {reason}." for name, reason in self["not_applicable"].items()]
-        if self["rankers"].get("default", self)["nouns"] < self["nouns"]:
-            notes.append(
-                "default is scored only on the words that it was not fitted on; --test-words puts all on a par."
-            )
+        notes += [
+            f"{name} is scored only on the words that it was not fitted on; --test-words puts all on a par."
+            for name, figures in self["rankers"].items()
+            if figures["nouns"] < self["nouns"]
+        ]
         if ceiling := self["ceiling"]:
             share = ceiling["with_candidate_share"]
             notes.append(

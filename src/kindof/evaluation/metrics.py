@@ -41,8 +41,8 @@ class Judge:
         sense = gold.pairs["noun"].to_numpy()
         self._first = -sense == group_max(-sense, item)
         # For the bare word, a candidate that several senses share is one candidate.
-        self._pooled, keys = pd.factorize(item * 2**32 + gold.pairs["candidate"].to_numpy())
-        self._pooled_noun = keys >> 32
+        self._pooled = gold.pairs.groupby([item, "candidate"], sort=False).ngroup().to_numpy()
+        self._pooled_noun = item[np.unique(self._pooled, return_index=True)[1]]
         votes = self._pool(gold.votes["votes"].to_numpy())
         self._pooled_winners = votes == group_max(votes, self._pooled_noun)
 

@@ -1,19 +1,18 @@
 """From rankers' scores to the figures that are reported."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from kindof.core.version import __version__
 from kindof.evaluation.analyses import paper_analyses
 from kindof.evaluation.ceiling import human_ceiling
 from kindof.evaluation.inference import bootstrap, compare
 from kindof.evaluation.metrics import Judge
+from kindof.evaluation.scores import Scores
+from kindof.evaluation.signature import signature
 from kindof.gold.votes import Gold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.scoring import Scores
 
 SHARES = ("ra", "em", "bare_em")
 MISSES = 5
@@ -24,7 +23,6 @@ def summarise(
     gold: Gold,
     scores: Scores,
     taxonomy: Taxonomy,
-    counts: dict[str, Any],
     resamples: int = 1000,
     seed: int = 0,
 ) -> dict[str, Any]:
@@ -40,13 +38,11 @@ def summarise(
         "nouns": len(gold.nouns),
         "votes": _number(votes["votes"].sum()),
         "wordnet": taxonomy.edition,
-        "signature": f"kindof:{__version__}|wordnet:{taxonomy.edition}:{taxonomy.store.digest[:8]}"
-        f"|counts:{counts['counts']}|gold:{name}:{_digest(gold)}|bootstrap:{resamples}:{seed}",
+        "signature": signature(name, gold, scores.notes, taxonomy, resamples, seed),
         "rankers": {ranker: figures[ranker] for ranker in per_noun},
         "random": figures["random"],
         **scores.notes,
         "ceiling": human_ceiling(gold, resamples, seed),
-        "coverage": counts,
         "comparisons": [row for metric in ("ra", "em") for row in compare(per_noun, metric, resamples, seed)],
         "by_supersense": by_group(per_noun, pd.Series(supersense, gold.nouns.index)),
         "analyses": paper_analyses(judge, scores.table, per_noun),
@@ -81,12 +77,6 @@ def by_group(per_noun: Mapping[str, pd.DataFrame], group: pd.Series) -> dict[str
 
 def _number(value: float) -> float:
     return int(value) if value == int(value) else round(float(value), 6)
-
-
-def _digest(gold: Gold) -> str:
-    """Of the votes that count, so that neither row order nor file format changes it."""
-    votes = gold.pairs[["member", "candidate"]].assign(votes=gold.votes["votes"].round(6))[gold.chosen]
-    return hashlib.sha256(votes.sort_values(list(votes.columns)).to_numpy(dtype="<f8").tobytes()).hexdigest()[:8]
 
 
 def _misses(gold: Gold, scores: pd.Series, per_noun: pd.DataFrame) -> list[dict[str, Any]]:

@@ -1,1 +1,1 @@
-"""Rankers that are fitted: they turn several columns into one score."""
+"""Rankers: whatever orders candidates. `base` has the interface, and `registry` finds them by name."""

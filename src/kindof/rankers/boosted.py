@@ -3,20 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from kindof.core.arrays import Bools, Floats, group_max
-from kindof.rankers.training import Examples
+from kindof.core.arrays import Bools, Floats, Ints, group_max
+from kindof.rankers.training import Examples, ranks
 
+ROUNDS = 100
 PLACES = (1, 2, 3, 5)
 QUANTILES = np.arange(1, 8) / 8
 
 
-def indicators(examples: Examples, thresholds: Floats) -> Bools:
+def indicators(features: pd.DataFrame, noun: Ints, thresholds: Floats) -> Bools:
     """The weak rankers: whether a feature is over a threshold, and whether it is among the noun's best few."""
     columns = []
-    for values, ranks, cuts in zip(examples.features.to_numpy().T, examples.ranks.T, thresholds.T, strict=True):
-        behind = group_max(ranks, examples.noun) - ranks
+    for values, rank, cuts in zip(features.to_numpy().T, ranks(features, noun).T, thresholds.T, strict=True):
+        behind = group_max(rank, noun) - rank
         columns += [values > cut for cut in cuts] + [behind < place for place in PLACES]
     return np.column_stack(columns)
 
@@ -26,15 +28,15 @@ class Boosted:
     thresholds: Floats
     weights: Floats
 
-    def score(self, examples: Examples) -> Floats:
+    def score(self, features: pd.DataFrame, noun: Ints) -> Floats:
         used = self.weights != 0
-        return (indicators(examples, self.thresholds)[:, used] @ self.weights[used]).round(9)
+        return (indicators(features, noun, self.thresholds)[:, used] @ self.weights[used]).round(9)
 
 
-def fit_boosted(examples: Examples, rounds: int = 100, smoothing: float = 0.01) -> Boosted:
+def fit_boosted(examples: Examples, rounds: int = ROUNDS, smoothing: float = 0.01) -> Boosted:
     """Each round takes the indicator that most lowers the exponential loss over (winner, non-winner) pairs."""
     thresholds = np.quantile(examples.features.to_numpy(), QUANTILES, axis=0, method="lower")
-    active = indicators(examples, thresholds)
+    active = indicators(examples.features, examples.noun, thresholds)
     winner, loser, loss = examples.contests
     difference = (active[winner].astype(np.int8) - active[loser]).T
     helps, harms = sparse.csr_array(difference > 0, dtype=float), sparse.csr_array(difference < 0, dtype=float)

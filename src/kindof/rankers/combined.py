@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from kindof.core.arrays import Floats, Ints, group_sum
-from kindof.rankers.training import Examples
+from kindof.rankers.training import Examples, ranks
+
+STEPS = 20
 
 
-def posterior(ranks: Floats, weights: Floats, noun: Ints) -> Floats:
-    """Eq. 3."""
-    total = ranks @ weights
+def posterior(ranked: Floats, weights: Floats, noun: Ints) -> Floats:
+    """Eq. 3. `ranked` has a column of ranks for each function, and `weights` a weight for each."""
+    total = ranked @ weights
     return total / group_sum(total, noun)
 
 
@@ -18,11 +21,11 @@ def posterior(ranks: Floats, weights: Floats, noun: Ints) -> Floats:
 class Combined:
     weights: dict[str, int]
 
-    def score(self, examples: Examples) -> Floats:
-        return posterior(examples.ranks, np.array(list(self.weights.values()), dtype=float), examples.noun)
+    def score(self, features: pd.DataFrame, noun: Ints) -> Floats:
+        return posterior(ranks(features, noun), np.array(list(self.weights.values()), dtype=float), noun)
 
 
-def fit_combined(examples: Examples, steps: int = 20) -> Combined:
+def fit_combined(examples: Examples, steps: int = STEPS) -> Combined:
     """A line search for the best RA: from the best single function, each weight in turn tries 0 to `steps`.
 
     The weights are whole numbers, so that sums which tie do so exactly.

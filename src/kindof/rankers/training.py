@@ -1,4 +1,4 @@
-"""What both fitted rankers learn from."""
+"""What fitted rankers learn from."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +24,8 @@ def contests(winners: Bools, noun: Ints) -> tuple[Ints, Ints, Floats]:
 
 @dataclass(frozen=True)
 class Examples:
+    """Row for row: each pair's features, the number of its noun, and whether people chose it most."""
+
     features: pd.DataFrame
     noun: Ints
     winners: Bools

@@ -34,6 +34,8 @@ class AnswerTable:
         self.costs, self._says = store.view("costs"), store.view("says")
         # By member.
         self.sense_costs, self.inherited = store.view("sense_costs"), store.view("inherited")
+        # By word: whether the ranker was fitted on it.
+        self.fitted = store.view("fitted")
         # By word: the answer to the bare word. `best_said` is a member, or -1 if there is no answer.
         self.best_sense, self.best_synset = store.view("best_sense"), store.view("best_synset")
         self.best_said, self.best_thousandths = store.view("best_said"), store.view("best_thousandths")
@@ -60,23 +62,26 @@ class AnswerTable:
         weights = [exp(-self.UNIT * self.sense_costs[member]) for member in members]
         return [weight / sum(weights) for weight in weights]
 
-    def choose(self, members: list[int], priors: list[float]) -> tuple[int, list[tuple[int, float]]]:
-        """The sense, and its rows with their probabilities, best first.
-
-        A candidate's probability is summed over all the senses. The sense is the one that gives most to the best.
-        """
+    def pool(self, members: list[int], priors: list[float]) -> tuple[dict[int, float], dict[int, int]]:
+        """By candidate synset: its probability summed over these senses, and the sense that gives it most."""
         total: dict[int, float] = {}
-        most: dict[int, tuple[float, int]] = {}
+        largest: dict[int, float] = {}
+        giver: dict[int, int] = {}
         synsets = self.candidates.values
         for member, prior in zip(members, priors, strict=True):
             for row in self.candidates.span(member):
                 share, synset = prior * exp(-self.UNIT * self.costs[row]), synsets[row]
                 total[synset] = total.get(synset, 0) + share
-                if share > most.get(synset, (-1, 0))[0]:
-                    most[synset] = share, member
+                if share > largest.get(synset, -1):
+                    largest[synset], giver[synset] = share, member
+        return total, giver
+
+    def choose(self, members: list[int], priors: list[float]) -> tuple[int, list[tuple[int, float]]]:
+        """The sense that gives most to the best pooled candidate, and its rows with their probabilities, best first."""
+        total, giver = self.pool(members, priors)
         if not total:
             return members[0], []
-        member = most[max(total, key=total.__getitem__)][1]
+        member, synsets = giver[max(total, key=total.__getitem__)], self.candidates.values
         rows = [(row, min(total[synsets[row]], 1.0)) for row in self.candidates.span(member)]
         return member, sorted(rows, key=lambda each: -each[1])
 

@@ -1,0 +1,115 @@
+"""Every ranker's scores on a gold standard, with no fitted ranker scored on a word that it has seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kindof.core.arrays import Bools
+from kindof.gold.sample import SmallWordnetError
+from kindof.gold.votes import Gold
+from kindof.lexicon.taxonomy import Taxonomy
+from kindof.rankers.ancestors import FeatureRanker
+from kindof.rankers.base import Origin, Ranker
+from kindof.rankers.combined import Combined
+from kindof.rankers.fitted import FOLDS, CrossValidated, FittedRanker, Learner, Training
+from kindof.rankers.registry import Registry
+
+MIN_NOUNS = 50
+
+
+@dataclass
+class Lineup:
+    """The rankers to compare on one gold standard, each ready to `score` and to `rank`."""
+
+    rankers: list[Ranker] = field(default_factory=list)
+    not_applicable: dict[str, str] = field(default_factory=dict)
+    """The others' names, and why they are left out."""
+    notes: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Scores:
+    table: pd.DataFrame
+    """A column for each ranker, row for row with the gold's pairs. NaN marks a noun that a ranker has seen."""
+    bare: pd.DataFrame
+    """Scores for the bare word, from the rankers that weigh senses themselves."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """What the result says of how the scores were made."""
+
+
+class _UnfittableError(Exception):
+    """Why a learner cannot be fitted, in words that follow "it"."""
+
+
+def fit_lineup(
+    entries: Sequence[Ranker | Learner], gold: Gold, origin: Origin, features: pd.DataFrame, registry: Registry
+) -> Lineup:
+    """Fit each learner so that it can be scored on this gold, and set aside whatever cannot be."""
+    lineup = Lineup()
+    for entry in entries:
+        try:
+            ranker = _fit(entry, gold, origin, features, registry, lineup) if isinstance(entry, Learner) else entry
+        except _UnfittableError as error:
+            lineup.not_applicable[entry.name] = str(error)
+            continue
+        if reason := ranker.not_applicable(origin):
+            lineup.not_applicable[ranker.name] = reason
+        else:
+            lineup.rankers.append(ranker)
+    return lineup
+
+
+def _fit(
+    learner: Learner, gold: Gold, origin: Origin, features: pd.DataFrame, registry: Registry, lineup: Lineup
+) -> Ranker:
+    """Cross-validate on a gold that allows it, and otherwise fit on the development sample. Notes say which."""
+    if not origin.from_glosses and len(gold.nouns) >= MIN_NOUNS and len(np.unique(gold.words)) >= FOLDS:
+        lineup.notes["fitting"] = f"cross-validated in {FOLDS} folds by word"
+        return CrossValidated(learner, Training(origin.name, gold, features, registry.extractors, registry.resources))
+    if all(each.reads_glosses for each in registry.extractors):
+        raise _UnfittableError("has only extractors that read glosses to learn from")
+    try:
+        development = registry.development
+    except SmallWordnetError:
+        raise _UnfittableError("needs more nouns than this gold and wordnet have") from None
+    unseen = ~np.isin(development.gold.pairs["word_id"], gold.pairs["word_id"])
+    ranker = FittedRanker(learner, development, unseen & development.gold.chosen)
+    lineup.notes["fitting"] = "fitted on the development sample"
+    if isinstance(ranker.model, Combined):
+        lineup.notes["weights"] = ranker.model.weights
+    return ranker
+
+
+def score_gold(lineup: Lineup, gold: Gold, features: pd.DataFrame, taxonomy: Taxonomy) -> Scores:
+    """Each ranker's scores for the gold's pairs."""
+    pairs = gold.pairs.assign(item=gold.votes["item"], item_word=gold.words)
+    table, bare, not_applicable = {}, {}, dict(lineup.not_applicable)
+    for ranker in lineup.rankers:
+        seen = _seen(ranker, pairs, taxonomy)
+        if seen.all():
+            not_applicable[ranker.name] = "was fitted on all of these words"
+            continue
+        # Single precision drops the last digits of exp and log, on which processors disagree.
+        precision = float if isinstance(ranker, FeatureRanker) else np.float32
+        table[ranker.name] = np.where(seen, np.nan, ranker.score(pairs, features)).astype(precision)
+        if (pooled := ranker.score_bare(pairs)) is not None:
+            bare[ranker.name] = np.where(seen, np.nan, pooled).astype(precision)
+    scored = [ranker for ranker in lineup.rankers if ranker.name in table]
+    notes = {
+        "not_applicable": not_applicable,
+        **lineup.notes,
+        "fitted_on": {ranker.name: ranker.fitted_on for ranker in scored if ranker.fitted_on},
+        "settings": {ranker.name: settings for ranker in scored if (settings := ranker.settings())},
+    }
+    return Scores(pd.DataFrame(table, pairs.index), pd.DataFrame(bare, pairs.index), notes)
+
+
+def _seen(ranker: Ranker, pairs: pd.DataFrame, taxonomy: Taxonomy) -> Bools:
+    """For each pair, whether the ranker was fitted on any word that its item may be."""
+    if ranker.fitted_on is None:
+        return np.zeros(len(pairs), dtype=bool)
+    words = [word for word in pairs["word_id"].unique().tolist() if ranker.has_seen(taxonomy.words[word])]
+    return pairs["item"].isin(pairs["item"][pairs["word_id"].isin(words)]).to_numpy()

@@ -1,0 +1,114 @@
+"""The one interface of every ranker. Importing it loads neither numpy nor pandas."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from kindof.core.arrays import Floats
+    from kindof.features.base import Extractor
+
+
+class Query(NamedTuple):
+    """What a ranker is asked about."""
+
+    text: str
+    sense: str | None = None
+    """A synset name, sense key or offset, if the sense is known."""
+    context: str | None = None
+    """A sentence in which the text is used."""
+
+
+class Candidate(NamedTuple):
+    """A name that a text might be called by."""
+
+    label: str
+    """The synset's first lemma; without a synset, the name itself."""
+    synset: str | None
+    probability: float
+    word: str
+    """The word to say it with."""
+
+
+class Sense(NamedTuple):
+    name: str
+    gloss: str
+    probability: float
+
+
+class Ranking(NamedTuple):
+    """A ranker's reply to one query. Without candidates, `error` says why."""
+
+    candidates: tuple[Candidate, ...] = ()
+    """Best first."""
+    sense: str | None = None
+    """The synset that the text was taken to mean, if it has one."""
+    senses: tuple[Sense, ...] = ()
+    head: str | None = None
+    """For an unknown compound, the known part that stood in for it."""
+    note: str | None = None
+    error: str | None = None
+
+
+class Origin(NamedTuple):
+    """Where a gold standard's answers come from, which decides the rankers that can fairly be scored on it."""
+
+    name: str
+    from_glosses: bool = False
+    model_labelled: bool = False
+    language: str = "en"
+
+
+class Ranker(ABC):
+    """Orders candidates, in two tasks: `score` is the paper's, and `rank` is what a user asks for."""
+
+    name: str
+    fitted_on: str | None = None
+    """The answers that it learnt from, in words that follow "fitted on"; None if it learnt from none."""
+    extractors: Sequence[Extractor] = ()
+    """The extractors whose columns `score` needs."""
+    uses_model_labels = False
+    language: str | None = None
+    """The only language that it knows; None if it works with any wordnet."""
+
+    @abstractmethod
+    def score(self, pairs: pd.DataFrame, features: pd.DataFrame) -> Floats:
+        """A number for each (noun, ancestor) pair; higher is better, and NaN leaves the noun unscored.
+
+        Besides the columns that extractors get, `pairs` has `item`, which numbers the inputs, each of which may have
+        several senses; and `item_word`, the id of the input's own word. `features` goes row for row with it.
+        """
+
+    @abstractmethod
+    def rank(self, queries: Sequence[Query]) -> list[Ranking]:
+        """Names for each query. A text need not be in the wordnet, nor a name among its ancestors."""
+
+    def score_bare(self, pairs: pd.DataFrame) -> Floats | None:
+        """Like `score`, with each item's sense unknown. None stands for the paper's rule: take the first sense."""
+        return None
+
+    def has_seen(self, word: str) -> bool:
+        """Whether it was fitted on answers for this word, which is in lower case with spaces between its parts."""
+        return False
+
+    @property
+    def reads_glosses(self) -> bool:
+        return any(each.reads_glosses for each in self.extractors)
+
+    def not_applicable(self, gold: Origin) -> str | None:
+        """Why a score on this gold would mean nothing, in words that follow "it"; None if it would be fair."""
+        if gold.from_glosses and self.reads_glosses:
+            return "reads the glosses that this gold is made from"
+        if gold.model_labelled and self.uses_model_labels:
+            return "was built from a model's labels, as this gold is"
+        if self.language not in (None, gold.language):
+            return "was built for another language"
+        return None
+
+    def settings(self) -> dict[str, Any]:
+        """Whatever else decides its scores, as JSON. It goes into a result's signature."""
+        return {}
