@@ -25,6 +25,7 @@ rank:
   rounds: 100 # of boosting
 
 evaluate:
+  show: auto # the gold in `dvc metrics show`; auto takes your own, else cao, else definitions
   resamples: 1000
   seed: 0
 

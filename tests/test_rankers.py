@@ -115,7 +115,7 @@ def test_any_object_with_the_interface_is_scored():
         def rank(self, queries):
             return [Ranking((Candidate("entity", None, 1.0, "entity"),)) for _ in queries]
 
-    gold = pd.DataFrame({"word": ["oak"], "answer": ["entity"]})
+    gold = pd.DataFrame({"word": ["rattlesnake"], "answer": ["entity"]})
     assert kindof.evaluate(gold, ranker=Farthest())["rankers"]["farthest"]["em"] == 100
 
 

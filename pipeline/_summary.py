@@ -1,0 +1,37 @@
+"""The few figures that DVC's own commands show. They give every figure a column, and must fit a terminal."""
+
+from typing import Any
+
+from _stage import RESULTS, param, write
+
+from kindof.core.errors import KindofError
+from kindof.rankers.registry import STANDARD
+
+AUTO = "auto"
+
+
+def write_summary(metrics: dict[str, Any]) -> None:
+    """`metrics` has each gold's result. The table is of one gold, and the plots are of all."""
+    gold = _chosen_gold(metrics)
+    result = metrics[gold]
+    with_parameters = [name for name, plugin in result["plugins"].items() if plugin and plugin["params"]]
+    shown = [name for name in [*STANDARD, *with_parameters] if name in result["rankers"]]
+    exact_match = {name: result["rankers"][name]["em"] for name in shown or result["rankers"]}
+    write({"EM_on": gold, **exact_match}, RESULTS / "summary.json")
+    bars = [
+        {"gold": name, "ranker": ranker, "ra": figures["ra"], "em": figures["em"], "name": f"{name}: {ranker}"}
+        for name, each in metrics.items()
+        for ranker, figures in each["rankers"].items()
+    ]
+    write(bars, RESULTS / "plots" / "table3.json")
+
+
+def _chosen_gold(metrics: dict[str, Any]) -> str:
+    """The one that evaluate.show names. Left to choose: the user's own, else people's answers, else definitions."""
+    chosen: str = param("evaluate.show", str)
+    if chosen == AUTO:
+        own = [name for name, result in metrics.items() if not result["about"]]
+        return next(name for name in [*own, "cao", "mcrae", "wcl", "definitions"] if name in metrics)
+    if chosen not in metrics:
+        raise KindofError(f"evaluate.show is {chosen!r}; choose {AUTO} or one of {', '.join(metrics)}")
+    return chosen
