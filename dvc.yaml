@@ -1,138 +1,61 @@
-# Each stage lists its data, then the code that it can reach; tests/test_pipeline.py checks the code lists.
+# `prepare` writes a digest of each stage's code to data/work/code, so a stage reruns when its code changes, and not for
+# a comment. See docs/pipeline.md.
 vars:
-  # The checkout's own environment, whether or not it is activated. In a Windows shell, make this just: python
-  - python: PATH=.venv/bin:$PATH python
+  # The project's own environment, whether or not it is activated. In a Windows shell, make this just: python
+  - python: PATH="$DVC_ROOT/.venv/bin:$PATH" PYTHONPATH="src:$PYTHONPATH" python
 
 stages:
+  prepare:
+    cmd: ${python} pipeline/prepare.py
+    always_changed: true
+    outs: [data/work/code]
   sample:
     cmd: ${python} pipeline/sample.py
     params: [wordnet, sample]
-    deps:
-      - data/exclude.txt
-      - data/inputs
-      - pipeline/sample.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - data/work/sample.csv
-      - data/work/sample.json
-
+    deps: [data/work/code/sample, data/inputs, data/exclude.txt]
+    outs: [data/work/sample.csv, data/work/sample.json]
   gold:
     cmd: ${python} pipeline/gold.py
     params: [wordnet, gold]
-    deps:
-      - data/work/sample.csv
-      - data/fetched
-      - eval/gold
-      - data/inputs
-      - pipeline/gold.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - data/work/gold
-
+    deps: [data/work/code/gold, data/inputs, data/work/sample.csv, data/fetched, eval/gold]
+    outs: [data/work/gold]
   candidates:
     cmd: ${python} pipeline/candidates.py
     params: [wordnet]
-    deps:
-      - data/work/gold
-      - data/inputs
-      - pipeline/candidates.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - data/work/pairs
-
+    deps: [data/work/code/candidates, data/inputs, data/work/gold]
+    outs: [data/work/pairs]
   features:
     cmd: ${python} pipeline/features.py
     params: [wordnet, counts, features]
-    deps:
-      - data/work/pairs
-      - features
-      - data/fetched
-      - data/inputs
-      - pipeline/features.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - data/work/features
-
+    deps: [data/work/code/features, data/inputs, data/work/pairs, data/fetched, features]
+    outs: [data/work/features]
   rank:
     cmd: ${python} pipeline/rank.py
     params: [wordnet, counts, features, rank]
-    deps:
-      - data/work/pairs
-      - data/work/features
-      - data/inputs
-      - pipeline/rank.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - data/work/scores
-
+    deps: [data/work/code/rank, data/inputs, data/work/pairs, data/work/features, data/fetched, features]
+    outs: [data/work/scores]
   evaluate:
     cmd: ${python} pipeline/evaluate.py
     params: [wordnet, evaluate]
-    deps:
-      - data/work/pairs
-      - data/work/features
-      - data/work/scores
-      - data/inputs
-      - pipeline/evaluate.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - eval/results/metrics.json
-      - eval/results/plots/table3.json
-    metrics:
-      - eval/results/summary.json
-
+    deps: [data/work/code/evaluate, data/inputs, data/work/pairs, data/work/scores]
+    outs: [eval/results/metrics.json, eval/results/plots/table3.json]
+    metrics: [eval/results/summary.json]
   agreement:
     cmd: ${python} pipeline/agreement.py
     params: [agreement]
-    deps:
-      - data/work/pairs
-      - pipeline/agreement.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - eval/results/agreement.json
-
+    deps: [data/work/code/agreement, data/work/pairs]
+    outs: [eval/results/agreement.json]
   utility:
     cmd: ${python} pipeline/utility.py
-    deps:
-      - data/stimuli
-      - pipeline/utility.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - eval/results/utility.json
-
+    deps: [data/work/code/utility, data/stimuli]
+    outs: [eval/results/utility.json]
   report:
     cmd: ${python} pipeline/report.py
     params: [wordnet, counts]
-    deps:
-      - data/work/sample.json
-      - eval/results/metrics.json
-      - eval/results/agreement.json
-      - eval/results/utility.json
-      - data/inputs
-      - pipeline/report.py
-      - pipeline/_stage.py
-      - src/kindof
-    outs:
-      - eval/results/report.html
+    deps: [data/work/code/report, data/inputs, data/work/sample.json,
+           eval/results/metrics.json, eval/results/agreement.json, eval/results/utility.json]
+    outs: [eval/results/report.html]
 
 plots:
-  - Ranking accuracy:
-      template: bar_horizontal
-      x: ra
-      y:
-        eval/results/plots/table3.json: name
-      y_label: ranker
-  - Exact match:
-      template: bar_horizontal
-      x: em
-      y:
-        eval/results/plots/table3.json: name
-      y_label: ranker
+  - Ranking accuracy: {template: bar_horizontal, x: ra, y: {eval/results/plots/table3.json: name}, y_label: ranker}
+  - Exact match: {template: bar_horizontal, x: em, y: {eval/results/plots/table3.json: name}, y_label: ranker}

@@ -1,42 +1,48 @@
 # The snapshots. These stages are frozen, so that `dvc repro` needs no raw source; see docs/snapshots.md.
+# `deps` are checked on every `dvc repro`. Raw sources are not in the repository, so they are only listed, under `meta`.
 stages:
   taxonomy:
     cmd: python build.py taxonomy
-    deps:
-    - raw/nltk_data/corpora/wordnet
     outs:
     - ../src/kindof/snapshots/taxonomy.kindof:
         cache: false
         persist: true
     frozen: true
+    meta:
+      raw:
+      - raw/nltk_data/corpora/wordnet
   brown:
     cmd: python build.py brown
     deps:
     - ../src/kindof/snapshots/taxonomy.kindof
-    - raw/nltk_data/corpora/brown
     outs:
     - ../src/kindof/snapshots/brown.kindof:
         cache: false
         persist: true
     frozen: true
+    meta:
+      raw:
+      - raw/nltk_data/corpora/brown
   counts:
     cmd: python build.py counts
     deps:
     - ../src/kindof/snapshots/taxonomy.kindof
-    - raw/dictd
-    - raw/nltk_data/corpora/framenet_v17/lu
-    - raw/nltk_data/corpora/gutenberg
-    - raw/nltk_data/corpora/inaugural
-    - raw/nltk_data/corpora/masc_tagged
-    - raw/nltk_data/corpora/movie_reviews
-    - raw/nltk_data/corpora/state_union
-    - raw/nltk_data/corpora/wordnet2021
-    - raw/nltk_data/corpora/wordnet31
     outs:
     - ../src/kindof/snapshots/counts.kindof:
         cache: false
         persist: true
     frozen: true
+    meta:
+      raw:
+      - raw/dictd
+      - raw/nltk_data/corpora/framenet_v17/lu
+      - raw/nltk_data/corpora/gutenberg
+      - raw/nltk_data/corpora/inaugural
+      - raw/nltk_data/corpora/masc_tagged
+      - raw/nltk_data/corpora/movie_reviews
+      - raw/nltk_data/corpora/state_union
+      - raw/nltk_data/corpora/wordnet2021
+      - raw/nltk_data/corpora/wordnet31
   lm:
     cmd: python build.py lm
     deps:
@@ -75,9 +81,11 @@ stages:
     deps:
     - ../src/kindof/snapshots/superordinate.kindof
     - lm.kindof
-    - raw/nltk_data/corpora/semcor
     outs:
     - ../src/kindof/snapshots/context.kindof:
         cache: false
         persist: true
     frozen: true
+    meta:
+      raw:
+      - raw/nltk_data/corpora/semcor

@@ -33,6 +33,7 @@ _KINDS = {
 
 
 def param(name: str, kind: type, least: int = 0) -> Any:
+    """A value of params.yaml, by its dotted name. It must be of this `kind`; a number must be at least `least`."""
     value = yaml.safe_load(Path("params.yaml").read_bytes())
     for key in name.split("."):
         if not isinstance(value, dict) or key not in value:
@@ -40,8 +41,11 @@ def param(name: str, kind: type, least: int = 0) -> Any:
         value = value[key]
     if kind in (list, dict) and value is None:
         return kind()
-    if type(value) is not kind or (kind is int and value < least) or (kind is list and {*map(type, value)} - {str}):
-        raise KindofError(f"{name} must be {_KINDS[kind]}{f', at least {least}' * (kind is int)}; it is {value!r}")
+    too_small = type(value) is int and value < least
+    not_names = type(value) is list and not all(isinstance(each, str) for each in value)
+    if type(value) is not kind or too_small or not_names:
+        wanted = f"{_KINDS[int]}, at least {least}" if kind is int else _KINDS[kind]
+        raise KindofError(f"{name} must be {wanted}; it is {value!r}")
     return value
 
 

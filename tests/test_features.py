@@ -1,10 +1,12 @@
 import math
+import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency, entropy
+from wordnets import tiny_edition, write_lmf, write_princeton
 
 from kindof import KindofError, feature
 from kindof.candidates.pairs import all_pairs, make_pairs
@@ -14,7 +16,9 @@ from kindof.counts.resources import Resources
 from kindof.features import registry
 from kindof.features.base import extract
 from kindof.features.paper import SIX, g_statistic
+from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.lookup import find
+from kindof.lexicon.princeton import nltk_reader
 
 
 @pytest.fixture(scope="module")
@@ -132,3 +136,47 @@ def test_entry_points(tmp_path, monkeypatch):
     (tmp_path / "plugin-1.dist-info/entry_points.txt").write_text("[kindof.features]\nmine = plugin:packaged\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert registry.load_extractors()[-1].name == "packaged"
+
+
+def test_from_a_pair_to_its_offset_lemmas_and_interlingual_id(resources, pairs):
+    snake = pairs["candidate"][pairs["label"] == "snake"]
+    synsets = resources.synsets
+    assert (synsets.names(snake), synsets.offsets(snake)) == (["snake.n.01"], ["01726692"])
+    assert synsets.lemmas(snake) == [("snake", "serpent", "ophidian")]
+    dog = resources.taxonomy.offsets.find("02084071")
+    assert synsets.ilis([dog, 0, dog]) == ["i46360", "i35545", "i46360"]
+
+
+def test_interlingual_ids_are_those_of_the_published_map(resources, human_data):
+    lines = (human_data / "wordnets/ili-map-pwn30.tab").read_text().splitlines()
+    published = {line.split()[1]: line.split()[0] for line in lines}
+    every = range(len(resources.taxonomy))
+    assert resources.synsets.ilis(every) == [published[f"{each}-n"] for each in resources.synsets.offsets(every)]
+
+
+def test_another_edition_gets_interlingual_ids_by_sense_key(resources, pairs, tiny):
+    found = dict(zip(tiny.names, Resources(tiny).synsets.ilis(range(len(tiny))), strict=True))
+    assert ([found["rattlesnake.n.01"]], found["glorp.n.01"]) == (resources.synsets.ilis(pairs["sense"][:1]), None)
+
+
+def test_from_a_pair_to_nltks_synset(resources, pairs, tmp_path):
+    with nltk_reader(write_princeton(tiny_edition(), tmp_path / "dict")) as wordnet:
+        found = dict(zip(pairs["label"], resources.synsets.nltk(pairs["candidate"], wordnet), strict=True))
+        assert (found["snake"], found["reptile"]) == (wordnet.synset("snake.n.01"), None)
+
+
+def test_from_a_pair_to_wns_synset(resources, pairs, tmp_path, monkeypatch):
+    import wn
+
+    lmf = write_lmf(tiny_edition(), tmp_path / "tiny.xml")
+    own = Resources(open_wordnet(lmf))
+    snake = own.taxonomy.member_synset[find(own.taxonomy, "snake").members[0]]
+    [ili] = resources.synsets.ilis(pairs["candidate"][pairs["label"] == "snake"])
+    name = f"tiny-{own.taxonomy.offsets[snake]}-n"
+    lmf.write_text(re.sub(f'(<Synset id="{name}" ili=)"[^"]*"', rf'\1"{ili}"', lmf.read_text()))
+    monkeypatch.setattr(wn.config, "_data_directory", tmp_path)
+    monkeypatch.setattr(wn.config, "_dbpath", tmp_path / "wn.db")
+    wn.add(lmf, progress_handler=None)
+    wordnet = wn.Wordnet("tiny:1")
+    assert [each.id for each in resources.synsets.wn(pairs["candidate"], wordnet) if each] == [name]
+    assert None not in own.synsets.wn(range(len(own.taxonomy)), wordnet)

@@ -17,13 +17,15 @@ def make_pairs(taxonomy: Taxonomy, members: Ints) -> pd.DataFrame:
     members = np.asarray(members, dtype=np.int64)
     noun, at = expand(arrays.ancestor_starts, arrays.member_synset[members])
     label_id = arrays.label_word[arrays.ancestor_ids[at]]
-    keep = ~pd.Series(noun * len(taxonomy.words) + label_id).duplicated().to_numpy()
+    noun_and_label = np.ravel_multi_index((noun, label_id), (len(members) + 1, len(taxonomy.words)))
+    keep = ~pd.Series(noun_and_label).duplicated().to_numpy()
     keep &= label_id != arrays.member_word[members[noun]]
     noun, at = noun[keep], at[keep]
     return pair_table(taxonomy, noun, members[noun], arrays.ancestor_ids[at], arrays.ancestor_distances[at])
 
 
 def pair_table(taxonomy: Taxonomy, noun: Ints, member: Ints, candidate: Ints, distance: Ints) -> pd.DataFrame:
+    """The table that extractors are given, from these four of its columns."""
     arrays = taxonomy.arrays
     columns = {
         "word": arrays.lemmas.array.take(member),

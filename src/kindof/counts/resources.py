@@ -2,24 +2,35 @@
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from kindof.core.arrays import Floats, take
+from kindof.core.arrays import Floats, Ints, take
 from kindof.core.files import SNAPSHOTS, PathLike
 from kindof.core.store import Store
 from kindof.counts.file import Counts, CountSource
 from kindof.lexicon.editions import BUILTIN, open_wordnet
+from kindof.lexicon.synsets import Synsets
 from kindof.lexicon.taxonomy import Taxonomy
+
+
+class _Contingency(NamedTuple):
+    word_ids: Ints
+    label_ids: Ints
+    with_word: Floats
+    with_label: Floats
+    with_both: Floats
 
 
 @dataclass(frozen=True)
 class Resources:
+    """A wordnet and corpus counts. `counts_source` is a counts file, infini-gram, or None for the built-in ones."""
+
     taxonomy: Taxonomy
     counts_source: PathLike | None = None
-    _last: list[Any] = field(default_factory=lambda: [None], init=False, repr=False, compare=False)
+    _last: list[_Contingency | None] = field(default_factory=lambda: [None], init=False, repr=False, compare=False)
 
     @cached_property
     def counts(self) -> CountSource:
@@ -29,6 +40,11 @@ class Resources:
 
             return InfiniGram.named(source)
         return builtin_counts() if source == BUILTIN else Counts.load(source)
+
+    @cached_property
+    def synsets(self) -> Synsets:
+        """The way from a pair's synset ids to their offsets, lemmas, interlingual ids, and NLTK's or wn's synsets."""
+        return Synsets(self.taxonomy)
 
     @cached_property
     def brown(self) -> Floats:
@@ -55,11 +71,12 @@ class Resources:
         """The contexts that hold each pair's word, its label, and both; NaN if never counted."""
         word, label = pairs["word_id"].to_numpy(), pairs["label_id"].to_numpy()
         last = self._last[0]  # Several extractors in a row ask about the same pairs.
-        if not (last and np.array_equal(last[0], word) and np.array_equal(last[1], label)):
+        if not (last and np.array_equal(last.word_ids, word) and np.array_equal(last.label_ids, label)):
             vocabulary, counts = self.taxonomy.arrays.words, self.counts
-            found = counts.presence(vocabulary, word), counts.presence(vocabulary, label)
-            last = self._last[0] = word.copy(), label.copy(), *found, counts.together(vocabulary, word, label)
-        return last[2].copy(), last[3].copy(), last[4].copy()
+            with_word, with_label = counts.presence(vocabulary, word), counts.presence(vocabulary, label)
+            with_both = counts.together(vocabulary, word, label)
+            last = self._last[0] = _Contingency(word.copy(), label.copy(), with_word, with_label, with_both)
+        return last.with_word.copy(), last.with_label.copy(), last.with_both.copy()
 
     def coverage(self, pairs: pd.DataFrame) -> dict[str, Any]:
         """The counts in use, and how many of these pairs they say nothing of."""

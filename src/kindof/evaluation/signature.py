@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
+from kindof.core.fingerprint import digest
 from kindof.core.version import __version__
-from kindof.features.fingerprint import digest
 from kindof.gold.votes import Gold
 from kindof.lexicon.taxonomy import Taxonomy
 

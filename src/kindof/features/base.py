@@ -27,6 +27,7 @@ class Extractor(Plugin):
     arguments = 2
 
     reads_glosses: bool = False
+    cache: bool = True
 
     def __call__(self, pairs: pd.DataFrame, resources: Resources, **params: Any) -> Any:
         return self.function(pairs, resources, **{**self.params, **params})
@@ -36,19 +37,26 @@ class Extractor(Plugin):
 def feature(function: Function, /) -> Extractor: ...
 @overload
 def feature(
-    *, name: str | None = None, files: Files = (), reads_glosses: bool = False
+    *, name: str | None = None, files: Files = (), reads_glosses: bool = False, cache: bool = True
 ) -> Callable[[Function], Extractor]: ...
 def feature(
-    function: Function | None = None, /, *, name: str | None = None, files: Files = (), reads_glosses: bool = False
+    function: Function | None = None,
+    /,
+    *,
+    name: str | None = None,
+    files: Files = (),
+    reads_glosses: bool = False,
+    cache: bool = True,
 ) -> Any:
     """Make `function(pairs, resources)` an extractor. It returns a number for each row, and higher is better.
 
     Any further arguments are its parameters. `files` are the files or folders that it reads, relative to its own
     file. One that reads WordNet's glosses must say so, to be kept off the gold standard that is made from them.
+    With `cache=False` it is run every time, which suits one that reads a database or the environment.
     """
 
     def decorate(function: Function) -> Extractor:
-        return Extractor(name or function.__name__, function, declared(files), reads_glosses=reads_glosses)
+        return Extractor(name or function.__name__, function, declared(files), reads_glosses=reads_glosses, cache=cache)
 
     return decorate if function is None else decorate(function)
 

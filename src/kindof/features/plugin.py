@@ -10,9 +10,20 @@ from typing import Any, ClassVar, Self
 
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
-from kindof.features.fingerprint import code_digest, file_digest
+from kindof.core.fingerprint import file_digest
+from kindof.features.source import code_digest
 
 MAX_MESSAGE = 200
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What is known of a plug-in that kindof itself loaded. One made in a running program may depend on anything."""
+
+    code: str
+    """The digest of its code, as that was when it was loaded."""
+    reads: set[Path]
+    """The files that it has been seen to read so far."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +41,7 @@ class Plugin:
     """The values that were set in place of the function's defaults."""
     own_name: str | None = None
     """The name that it had before it was put in another's place."""
+    loaded: Loaded | None = None
 
     @property
     def source(self) -> str:
@@ -39,7 +51,7 @@ class Plugin:
     @property
     def paths(self) -> list[Path]:
         """Where the declared files are."""
-        return [(Path(self.source).parent / file).resolve() for file in self.files]
+        return [Path(self.source).parent / file for file in self.files]
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -68,7 +80,7 @@ class Plugin:
                 raise KindofError(f"{self.kind} {self.name!r} declares a file that does not exist: {path}")
         return {
             "function": self.own_name or self.name,
-            "code": code_digest(self.function),
+            "code": self.loaded.code if self.loaded else code_digest(self.function),
             "params": json.loads(json.dumps(self.parameters, default=_plain)),
             "files": {file: file_digest(path) for file, path in zip(self.files, self.paths, strict=True)},
         }
@@ -76,9 +88,11 @@ class Plugin:
 
 def _plain(value: Any) -> str:
     """A parameter that JSON cannot hold, in words that are the same on every run."""
+    if hasattr(value, "tolist"):  # An array's own text leaves out its middle.
+        return repr(value.tolist())
     if isinstance(value, set | frozenset):
         return repr(sorted(map(repr, value)))
-    return getattr(value, "__qualname__", None) or str(value)
+    return getattr(value, "__qualname__", None) or repr(value)
 
 
 def declared(files: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
