@@ -1,6 +1,7 @@
 """A fresh clone of the working tree, for the tests that install or reproduce."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,24 @@ def run(folder, *command, status=0, **environment):
     )
     assert (result.returncode != 0) == bool(status), result.stdout + result.stderr
     return result.stdout + result.stderr
+
+
+def follow(guide, folder, skip=None, **environment):
+    """Do what a page says: save each Python block under the name in its first line, and run each line of the shell.
+
+    Returns what each line printed. Lines that begin with `skip` are left out.
+    """
+    printed = {}
+    for language, block in re.findall(r"```(python|sh)\n(.*?)```", guide.read_text(encoding="utf-8"), re.DOTALL):
+        if language == "python":
+            file = folder / block.splitlines()[0].removeprefix("# ")
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(block, encoding="utf-8")
+            continue
+        for line in block.splitlines():
+            if not (skip and line.startswith(skip)):
+                printed[line] = run(folder, "sh", "-c", line, **environment)
+    return printed
 
 
 def commit_copy(root, folder):

@@ -104,9 +104,7 @@ def test_a_file_that_was_not_declared_brings_no_stale_result(lab, read_on_import
     lab.edit("mine.py", '(files=["norms/weight.txt"])', "")
     if read_on_import:
         lab.edit("mine.py", ' * int((HERE / "norms/weight.txt").read_text())', "")
-        lab.edit(
-            "_helper.py", "1", "int(__import__('pathlib').Path(__file__, '../norms/weight.txt').resolve().read_text())"
-        )
+        lab.edit("_helper.py", "1", f"int(open({str(lab.folder / 'norms/weight.txt')!r}).read())")
     lab.run()
     assert lab.run() == []
     lab.edit("norms/weight.txt", "1", "9")

@@ -3,6 +3,7 @@ import re
 import shlex
 
 import pytest
+from checkouts import follow
 
 import kindof
 
@@ -11,7 +12,7 @@ def blocks(path, language):
     return re.findall(rf"```{language}\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/answers.md", "docs/categories.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/api.md"])
 def test_examples_show_what_really_happens(root, cli, page, tmp_path):
     (tmp_path / "data").symlink_to(root / "data")
     python = doctest.DocTestParser().get_doctest("\n".join(blocks(root / page, "pycon")), {}, page, page, 0)
@@ -22,12 +23,18 @@ def test_examples_show_what_really_happens(root, cli, page, tmp_path):
         assert cli(*shlex.split(command)).stdout.split() == shown.split()
 
 
-def test_the_extractor_guide(root, tmp_path):
-    for at, source in enumerate(blocks(root / "docs/extractors.md", "python")):
-        (tmp_path / f"example{at}.py").write_text(source)
-    assert {"vowels", "together", "in_gloss", "IC", "depth"} <= set(
-        kindof.evaluate("quoted", features=[tmp_path, root / "features"])["rankers"]
-    )
+def test_the_guides_plug_ins_work_outside_the_pipeline(root, tmp_path):
+    follow(root / "docs/extractors.md", tmp_path, skip="dvc ")
+    rankers = kindof.evaluate("quoted", features=[tmp_path / "features", root / "features"])["rankers"]
+    assert {"vowels", "everyday", "forest", "synonyms", "together", "in_gloss", "IC", "depth"} <= set(rankers)
+    assert (tmp_path / "features/forest.py").read_text().endswith((root / "features/examples/forest.py").read_text())
+
+
+def test_the_references_leave_nothing_out(root):
+    api, architecture = ((root / "docs" / name).read_text(encoding="utf-8") for name in ("api.md", "architecture.md"))
+    assert [name for name in kindof.__all__ if not re.search(rf"`(@|kindof\.)?{name}\b", api)] == []
+    packages = [file.parent.name for file in root.glob("src/kindof/*/__init__.py")]
+    assert [name for name in packages if f"`{name}`" not in architecture] == []
 
 
 def test_links_lead_somewhere(root):

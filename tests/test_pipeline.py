@@ -1,12 +1,14 @@
 """The slow tests share one clone and run in order, as a researcher would work in it."""
 
+import csv
 import json
 import os
 import re
 import shutil
 
 import pytest
-from checkouts import run
+import yaml
+from checkouts import follow, run
 from studies import WORDS, serving
 
 STAGES = ["sample", "gold", "candidates", "features", "rank", "evaluate", "agreement", "utility", "report"]
@@ -16,24 +18,28 @@ RESULTS = ["metrics.json", "report.html"]
 class Clone:
     def __init__(self, folder):
         self.folder = folder
+        self.environment = {
+            "PYTHONPATH": str(folder / "src"),
+            "DVC_SITE_CACHE_DIR": str(folder.parent / "site"),
+            "XDG_DATA_HOME": str(folder.parent / "home"),
+        }
 
     def run(self, *command, status=0):
-        return run(
-            self.folder,
-            *command,
-            status=status,
-            PYTHONPATH=str(self.folder / "src"),
-            DVC_SITE_CACHE_DIR=str(self.folder.parent / "site"),
-        )
+        return run(self.folder, *command, status=status, **self.environment)
 
     def repro(self, *options):
-        return set(re.findall(r"Running stage '(\S+)'", self.run("dvc", "repro", *options)))
+        """The stages that ran, but for the one that always does."""
+        return set(re.findall(r"Running stage '(\S+)'", self.run("dvc", "repro", *options))) - {"prepare"}
+
+    def experiments(self):
+        """The rows of `dvc exp show`, by name."""
+        return {row["Experiment"]: row for row in csv.DictReader(self.run("dvc", "exp", "show", "--csv").splitlines())}
 
     def read(self, name):
         return (self.folder / "eval/results" / name).read_text(encoding="utf-8")
 
-    def edit(self, old, new):
-        path = self.folder / "params.yaml"
+    def edit(self, old, new, file="params.yaml"):
+        path = self.folder / file
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
@@ -42,6 +48,8 @@ class Clone:
 def clone(repository, tmp_path_factory):
     folder = tmp_path_factory.mktemp("work") / "clone"
     run(repository, "git", "clone", "--quiet", "--config", "core.autocrlf=true", ".", folder)
+    run(folder, "git", "config", "user.name", "test")
+    run(folder, "git", "config", "user.email", "test@example.invalid")
     clone = Clone(folder)
     clone.first_run = clone.repro()
     clone.first_results = list(map(clone.read, RESULTS))
@@ -61,9 +69,34 @@ def test_the_report_and_dvcs_own_commands(clone):
     report = clone.read("report.html")
     assert all(each in report for each in ["flatters SD", "kindof fetch", ">holds<", ">differs<", ">cannot be tested<"])
     assert not re.search(r'(src|href)="(?!data:|#)|<script', report)
-    assert "definitions.SD.ra" in clone.run("dvc", "metrics", "show")
+    metrics = clone.run("dvc", "metrics", "show")
+    assert "boosted" in metrics
+    assert max(map(len, metrics.splitlines())) <= 80
     assert "index.html" in clone.run("dvc", "plots", "show")
     assert "candidates" in clone.run("dvc", "dag", "--md")
+
+
+@pytest.mark.slow
+def test_a_comment_reruns_nothing_and_code_reruns_the_stages_that_use_it(clone):
+    lock = (clone.folder / "dvc.lock").read_text()
+    clone.edit('"""The six', '# A comment.\n"""Those six', "src/kindof/features/paper.py")
+    assert (clone.repro(), (clone.folder / "dvc.lock").read_text()) == (set(), lock)
+    clone.edit("\nBASIC = ", "\nUNUSED = 1\nBASIC = ", "src/kindof/report/corter_gluck.py")
+    ran = clone.repro()
+    assert "utility" in ran
+    assert not ran & {"sample", "features", "rank"}
+
+
+@pytest.mark.slow
+def test_no_snapshot_is_stale_and_one_that_becomes_so_is_noticed(clone):
+    assert "stale" not in clone.run("python", "pipeline/prepare.py")
+    stages = yaml.safe_load((clone.folder / "data/dvc.yaml").read_text())["stages"]
+    file = clone.folder / "data" / next(path for path in stages["basic"]["deps"] if path.endswith(".csv"))
+    before = file.read_bytes()
+    file.write_bytes(before + b"\n")
+    warnings = clone.run("python", "pipeline/prepare.py")
+    file.write_bytes(before)
+    assert f"the snapshot basic is stale, since {file.name} changed" in warnings
 
 
 @pytest.mark.slow
@@ -89,6 +122,24 @@ def test_a_bad_parameter_gets_one_line(clone, stage, old, new, message):
     [line] = clone.run("python", f"pipeline/{stage}.py", status=1).splitlines()
     clone.edit(new, old)
     assert message in line
+
+
+@pytest.mark.slow
+def test_the_guide_to_plug_ins(clone):
+    """Its files are never added to git, so the queued runs have them only if `prepare` brings them."""
+    printed = follow(clone.folder / "docs/extractors.md", clone.folder, **clone.environment)
+    assert {"everyday", "forest"} <= set(printed["dvc metrics show"].split())
+    swept = {row.get("features.params.everyday.bonus"): row for row in clone.experiments().values()}
+    result = json.loads(clone.read("metrics.json"))["definitions"]
+    assert float(swept["0"]["everyday"]) == result["rankers"]["SD"]["em"] != float(swept["9"]["everyday"])
+    [table] = [text for line, text in printed.items() if line.startswith("dvc exp show")]
+    assert max(map(len, table.splitlines())) <= 120
+
+    clone.edit("animal", "snake", "features/lists/everyday.txt")
+    assert '"features": "modified"' in clone.run("dvc", "status", "--json", "features")
+    clone.edit('files=["lists/', 'files=["../eval/', "features/everyday.py")
+    assert "where DVC does not see it change" in clone.run("python", "pipeline/features.py", status=1)
+    clone.run("git", "clean", "--force", "-d", "features")
 
 
 @pytest.fixture
@@ -172,9 +223,12 @@ def test_a_study_in_a_browser_and_a_new_extractor_reach_the_report(clone, chromi
 
 
 @pytest.mark.slow
-def test_fetched_sets_and_an_experiment(clone, human_data):
-    clone.run("kindof", "fetch", "--from", human_data)
-    clone.run("dvc", "exp", "run", "-S", "sample.seed=2")
+def test_a_temporary_experiment_sees_the_fetched_sets_and_commits_none(clone, human_data):
+    clone.run("kindof", "fetch", "mcrae", "--from", human_data)
+    clone.run("dvc", "exp", "run", "--temp", "--name", "seeded", "-S", "sample.seed=2", "-S", "evaluate.show=mcrae")
+    row = clone.experiments()["seeded"]
+    assert (row["EM_on"], float(row["boosted"]) > 50) == ("mcrae", True)
+    assert "data/fetched/mcrae" not in clone.run("git", "ls-tree", "-r", "--name-only", row["rev"])
+    clone.run("dvc", "exp", "apply", "seeded")
     metrics, before = json.loads(clone.read("metrics.json")), json.loads(clone.first_results[0])
-    assert {"cao", "mcrae", "wcl"} <= set(metrics)
     assert metrics["definitions"]["signature"] != before["definitions"]["signature"]

@@ -38,12 +38,12 @@ class Synsets:
 
     def nltk(self, ids: Iterable[int], wordnet: Any) -> list[Any]:
         """The synsets of `wordnet`, such as `nltk.corpus.wordnet`, by sense key; None for one that it lacks."""
-        from nltk.corpus.reader.wordnet import WordNetError
 
         def find(synset: int) -> Any:
             for key in self._keys(synset):
-                with suppress(WordNetError):
-                    return wordnet.lemma_from_key(key).synset()
+                for lemma in wordnet.lemmas(key.partition("%")[0], "n"):
+                    if lemma.key() == key:
+                        return lemma.synset()
             return None
 
         return _each(ids, find)
