@@ -25,7 +25,7 @@ def watch_reads(reads: set[Path]) -> Iterator[None]:
         yield
     finally:
         _watches[:] = [each for each in _watches if each is not opened]
-    installed = [sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(__file__).parents[1], home()]
+    installed = [sys.prefix, sys.base_prefix, site.getusersitepackages(), str(Path(__file__).parents[1]), str(home())]
     not_data = [Path(folder).resolve() for folder in [*installed, "/dev", "/proc", "/sys"]]
     files = {Path(name).resolve() for name, _ in opened if not name.endswith(_CODE)}
     reads |= {file for file in files if not any(map(file.is_relative_to, not_data))}
