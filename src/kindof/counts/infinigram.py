@@ -1,142 +1,119 @@
-"""Counts from the infini-gram service (Liu et al. 2024), the nearest thing to the paper's Yahoo!."""
+"""Counts of words from infini-gram (Liu et al. 2024), the nearest thing to the paper's Yahoo!."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import sqlite3
-import time
-from collections.abc import Sequence
-from contextlib import closing
-from pathlib import Path
-from typing import Any
+from itertools import chain, product
 
-import httpx
 import numpy as np
 import pandas as pd
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
-from tqdm import tqdm
 
 from kindof.core.arrays import Floats, Ints
-from kindof.core.errors import KindofError
 from kindof.core.files import home
+from kindof.counts.infinigram_service import DISTANCE, MAX_CLAUSE_FREQUENCY, Hits, Service, TermHits
+from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.taxonomy import Taxonomy
 
 URL = "https://api.infini-gram.io/"
 INDEX = "v4_dolma-v1_7_llama"
-DISTANCE = 100
-MAX_CLAUSE_FREQUENCY = 500_000
-MAX_QUERY = 1000
-MAX_NEW_QUERIES = 200_000
-
-
-class _TryAgainError(Exception):
-    pass
+MIN_WORD_SHARE = 0.8
+"""A term's pairs are counted only if this share of its hits are the word or its plural."""
+MAX_TERM_LENGTH = 400
 
 
 class InfiniGram:
-    """A `CountSource` that asks once for each count, and keeps every reply on disk.
+    """A `CountSource` that asks about a word in each way that the wordnet writes it: turkey, and Turkey.
 
     The service counts occurrences within `DISTANCE` tokens of each other, to either side. That is read as a corpus
     of contexts of twice that length, each of which holds a word at most once.
     """
 
-    def __init__(self, index: str, url: str, cache: Path, *, pause: float = 0.5, backoff: float = 2.0) -> None:
-        self.name = f"infini-gram:{index}"
-        self._index, self._url, self._cache, self._pause = index, url, cache, pause
-        self._retrying = Retrying(
-            retry=retry_if_exception_type(_TryAgainError),
-            wait=wait_exponential(backoff),
-            stop=stop_after_attempt(6),
-            reraise=True,
-        )
-        self._last = 0.0
+    def __init__(self, service: Service, taxonomy: Taxonomy) -> None:
+        self.name = f"infini-gram:{service.index}"
+        self._service, self._taxonomy = service, taxonomy
 
     @classmethod
-    def named(cls, source: str) -> InfiniGram:
-        """From 'infini-gram' or 'infini-gram:INDEX'."""
+    def named(cls, source: str, taxonomy: Taxonomy | None = None) -> InfiniGram:
+        """From 'infini-gram' or 'infini-gram:INDEX'. `taxonomy` says how words are written."""
         url = os.environ.get("KINDOF_INFINIGRAM_URL", URL)
-        return cls(source.partition(":")[2] or INDEX, url, home() / "infini-gram.sqlite")
+        service = Service(source.partition(":")[2] or INDEX, url, home() / "infini-gram.sqlite")
+        return cls(service, taxonomy or builtin_taxonomy())
 
     @property
     def contexts(self) -> int:
-        return max(int(self._counts([""])[0]) // (2 * DISTANCE), 1)
+        return max(self._service.tokens() // (2 * DISTANCE), 1)
 
     def frequency(self, vocabulary: pd.Index, words: Ints) -> Floats:
-        return self._counts([_query(word) for word in vocabulary[words]])
+        spellings = [self._spellings(word) for word in vocabulary[words]]
+        hits = self._service.terms(chain.from_iterable(spellings))
+        return np.array([_frequency([hits[term] for term in terms]) for terms in spellings], dtype=float)
 
     def presence(self, vocabulary: pd.Index, words: Ints) -> Floats:
         return np.minimum(self.frequency(vocabulary, words), self.contexts)
 
     def together(self, vocabulary: pd.Index, words: Ints, labels: Ints) -> Floats:
-        """NaN where one term is inside the other, as the service would count that as a co-occurrence."""
-        terms = zip(vocabulary[words], vocabulary[labels], strict=True)
-        return self._counts([None if _nested(*pair) else _query(*sorted(pair)) for pair in terms])
+        """NaN where the service would count something else: one term inside the other, or mostly longer words."""
+        pairs = list(zip(vocabulary[words], vocabulary[labels], strict=True))
+        spellings = {word: self._spellings(word) for word in dict.fromkeys(chain.from_iterable(pairs))}
+        hits = self._service.terms(chain.from_iterable(spellings.values()))
+        countable = {word for word, terms in spellings.items() if _is_countable([hits[term] for term in terms])}
+        occurring = {word: [term for term in spellings[word] if hits[term].whole] for word in countable}
+        queries = {
+            (word, label): list(product(occurring[word], occurring[label]))
+            for word, label in pairs
+            if word in countable and label in countable and not _nested(word, label)
+        }
+        both = self._service.pairs(chain.from_iterable(queries.values()))
+        found = {
+            pair: _total([_whole_words(both[a, b], hits[a], hits[b]) for a, b in asked])
+            for pair, asked in queries.items()
+        }
+        return np.array([found.get(pair, np.nan) for pair in pairs], dtype=float)
 
-    def _counts(self, queries: Sequence[str | None]) -> Floats:
-        self._cache.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._cache, timeout=60, isolation_level=None)) as db:
-            db.execute("CREATE TABLE IF NOT EXISTS replies (request TEXT PRIMARY KEY, count INTEGER, approx INTEGER)")
-
-            def kept(query: str) -> Any:
-                return db.execute("SELECT count, approx FROM replies WHERE request = ?", [self._key(query)]).fetchone()
-
-            replies = {query: kept(query) for query in dict.fromkeys(queries) if query is not None}
-            new = [query for query, reply in replies.items() if reply is None]
-            if len(new) > MAX_NEW_QUERIES:
-                raise KindofError(f"this needs {len(new):,} requests to infini-gram; the limit is {MAX_NEW_QUERIES:,}")
-            if new:
-                with httpx.Client(timeout=60) as client:
-                    for query in tqdm(new, "infini-gram", unit=" queries", disable=None):
-                        replies[query] = self._ask(client, query)
-                        db.execute(
-                            "INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", [self._key(query), *replies[query]]
-                        )
-        # A zero from a subsample is not a true zero.
-        counts = {query: np.nan if approx and not count else count for query, (count, approx) in replies.items()}
-        return np.array([np.nan if query is None else counts[query] for query in queries], dtype=float)
-
-    def _request(self, query: str) -> dict[str, Any]:
-        request = {"index": self._index, "query_type": "count", "query": query}
-        limits = {"max_diff_tokens": DISTANCE, "max_clause_freq": MAX_CLAUSE_FREQUENCY}
-        return request | limits if " AND " in query else request
-
-    def _key(self, query: str) -> str:
-        return json.dumps([self._url, self._request(query)])
-
-    def _ask(self, client: httpx.Client, query: str) -> tuple[int, bool]:
-        try:
-            return self._retrying(self._post, client, query)
-        except _TryAgainError as error:
-            raise KindofError(
-                f"infini-gram failed on {query!r}: {error}. Replies so far are kept; run again to resume"
-            ) from None
-
-    def _post(self, client: httpx.Client, query: str) -> tuple[int, bool]:
-        time.sleep(max(0, self._last + self._pause - time.monotonic()))
-        try:
-            response = client.post(self._url, json=self._request(query))
-        except httpx.HTTPError as error:
-            raise _TryAgainError(str(error) or type(error).__name__) from error
-        finally:
-            self._last = time.monotonic()
-        try:
-            reply = dict(response.json())
-        except (ValueError, TypeError):
-            reply = {}
-        count = reply.get("count")
-        if response.status_code == 200 and "error" not in reply and type(count) is int and count >= (query == ""):
-            return count, bool(reply.get("approx"))
-        problem = f"status {response.status_code}, {str(reply.get('error', 'no count in the reply'))[:200]}"
-        if response.status_code == 400:
-            raise KindofError(f"infini-gram refused {query!r}: {problem}")
-        raise _TryAgainError(problem)
+    def _spellings(self, word: str) -> list[str]:
+        """The lemmas of a folded word, less any that the service would not take as one term."""
+        taxonomy = self._taxonomy
+        at = taxonomy.words.find(word)
+        lemmas = {word} if at is None else {taxonomy.lemmas[member] for member in taxonomy.senses[at]}
+        return sorted(each for each in lemmas if len(each) <= MAX_TERM_LENGTH and not {"AND", "OR"} & set(each.split()))
 
 
-def _query(*terms: str) -> str | None:
-    """Terms are folded to lower case, so none can hold the service's AND or OR."""
-    query = " AND ".join(terms)
-    return query if len(query) <= MAX_QUERY else None
+def _total(estimates: list[float]) -> float:
+    """The sum over a word's spellings. An unknown part is too small to have been sampled, so it matters only alone."""
+    known = float(np.nansum(estimates))
+    return np.nan if known == 0 and np.isnan(estimates).any() else known
+
+
+def _frequency(spellings: list[TermHits]) -> float:
+    """How often a word occurs as a whole word. A zero from a sample is not a true zero."""
+    if not spellings:
+        return np.nan
+    return _total([np.nan if hits.approximate and not hits.whole else hits.whole for hits in spellings])
+
+
+def _is_countable(spellings: list[TermHits]) -> bool:
+    """Whether a word's pairs can be told from its hits: it surely never occurs, or few of them are other words."""
+    frequency = _frequency(spellings)
+    if not frequency > 0:
+        return frequency == 0
+    occurring = [hits for hits in spellings if hits.whole]
+    return sum(hits.whole + hits.plural for hits in occurring) >= MIN_WORD_SHARE * sum(hits.total for hits in occurring)
+
+
+def _whole_words(both: Hits, *terms: TermHits) -> float:
+    """How often two terms are near each other as whole words, estimated from how often their hits are.
+
+    Of a term with 2.9 times `MAX_CLAUSE_FREQUENCY` hits, the engine samples 1 in 2.9 but multiplies its count by 2.
+    With 1.9 times as many it multiplies by 1, and calls the count exact. The lost fraction is put back here.
+    """
+    estimate, sampled = float(both.total), both.approximate
+    for term in terms:
+        estimate *= term.whole / term.total
+        if (excess := term.total / MAX_CLAUSE_FREQUENCY) > 1:
+            estimate *= excess / int(excess)
+            sampled = True
+    return np.nan if sampled and not estimate else estimate
 
 
 def _nested(a: str, b: str) -> bool:
