@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from kindof.cli import options
-from kindof.core.errors import KindofError
 from kindof.core.terminal import note
 
 
@@ -36,31 +35,22 @@ def count(
     """Count nouns and their co-occurrences in your own files, for --counts.
 
     CORPUS is files or folders of text, JSON Lines or Parquet, plain or compressed (gz, bz2, xz, zst). Given counts
-    files instead, it adds them up. After an interruption, the same command resumes.
+    files instead, it adds them up, unless two hold the same text. After an interruption,
+    the same command resumes.
 
     \b
     Examples:
       kindof count wiki/ news.jsonl.gz -o mine.kindof
       kindof count part1.kindof part2.kindof -o all.kindof
     """
-    from kindof.core.store import is_store
-    from kindof.counts.file import Counts, merge
+    from kindof.core.decoding import declared_encoding
     from kindof.counts.job import count_corpus
-    from kindof.counts.shards import Reading
+    from kindof.counts.shards import CountOptions
     from kindof.lexicon.editions import open_wordnet
 
-    if any(stored := [is_store(path) for path in corpus]):
-        if not all(stored):
-            raise KindofError("give either a corpus to count or counts files to add, not both")
-        counts = merge([Counts.load(path) for path in corpus])
-        counts.save(output)
-    else:
-        try:
-            codec = codecs.lookup(encoding).name
-        except LookupError:
-            raise KindofError(f"{encoding!r} is not the name of an encoding") from None
-        reading = Reading(0 if by_document else window, field, lines, "utf-8-sig" if codec == "utf-8" else codec)
-        taxonomies = [open_wordnet(each) for each in wordnets or [None]]
-        counts = count_corpus(corpus, output, taxonomies, reading, jobs=jobs, scheduler=scheduler)
+    codec = codecs.lookup(declared_encoding(b"", encoding)).name
+    settings = CountOptions(0 if by_document else window, field, lines, "utf-8-sig" if codec == "utf-8" else codec)
+    taxonomies = [open_wordnet(each) for each in wordnets or [None]]
+    counts = count_corpus(corpus, output, taxonomies, settings, jobs=jobs, scheduler=scheduler)
     tally = counts.tally
     note(f"{tally.words:,} words in {tally.contexts:,} contexts; {(tally.joint > 0).sum():,} pairs seen together.")

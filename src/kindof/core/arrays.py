@@ -12,9 +12,13 @@ Bools = NDArray[np.bool_]
 
 def expand(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """For every value in the chosen rows of a ragged array: which of `rows` it belongs to, and where it is."""
-    first = starts[rows]
-    sizes = starts[rows + 1] - first
-    owner = np.repeat(np.arange(len(rows)), sizes)
+    return spans(starts[rows], starts[rows + 1])
+
+
+def spans(first: Ints, stop: Ints) -> tuple[Ints, Ints]:
+    """For every position in the ranges `first[n]:stop[n]`: the `n` of its range, and the position."""
+    sizes = stop - first
+    owner = np.repeat(np.arange(len(first)), sizes)
     return owner, np.arange(len(owner)) + (first - (np.cumsum(sizes) - sizes))[owner]
 
 

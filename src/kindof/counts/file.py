@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,6 +16,8 @@ from kindof.core import store
 from kindof.core.arrays import Floats, Ints, locate, starts_of, take
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
+
+TALLY_ARRAYS = ("occurrences", "present", "joint")
 
 
 class CountSource(Protocol):
@@ -59,7 +62,10 @@ class Counts:
     window: int
     """Words in a context, or 0 if a context is a document."""
     meta: dict[str, Any] = field(default_factory=dict)
+    """Its "texts" gives the name of each file that was counted, by the file's fingerprint."""
     name: str = "counts"
+    digest: str = ""
+    """That of the file from which these were loaded."""
 
     @property
     def contexts(self) -> int:
@@ -96,7 +102,7 @@ class Counts:
         tally = self.tally
         word, label = np.divmod(self.pairs, len(self.terms))
         width = np.int32 if max(tally.occurrences.max(initial=0), tally.contexts) < 2**31 else np.int64
-        columns = {name: getattr(tally, name).astype(width) for name in ("occurrences", "present", "joint")}
+        columns = {name: getattr(tally, name).astype(width) for name in TALLY_ARRAYS}
         columns |= {
             "labels": label.astype(np.int32),
             "labels.starts": starts_of(word, len(self.terms)).astype(np.int32),
@@ -107,16 +113,21 @@ class Counts:
     @classmethod
     def load(cls, path: PathLike) -> Counts:
         file = store.Store(path, "counts")
+        file.verify()
         terms, meta = file.strings("terms").all, dict(file.meta)
         word = np.repeat(np.arange(len(terms)), np.diff(file.array("labels.starts")))
         pairs = word * len(terms) + file.array("labels")
-        arrays = (file.array(name).astype(np.int64) for name in ("occurrences", "present", "joint"))
+        arrays = (file.array(name).astype(np.int64) for name in TALLY_ARRAYS)
         tally = Tally(meta.pop("words"), meta.pop("contexts"), *arrays)
-        return cls(terms, pairs, tally, meta.pop("window"), meta, f"{file.path.stem}:{file.digest}")
+        return cls(terms, pairs, tally, meta.pop("window"), meta, f"{file.path.stem}:{file.digest}", file.digest)
 
 
-def merge(parts: Sequence[Counts]) -> Counts:
-    """The sum of counts from different texts. It holds the words and pairs that every part looked for."""
+def merge(parts: Sequence[Counts], names: Sequence[str]) -> Counts:
+    """The sum of counts from different texts. It holds the words and pairs that every part looked for.
+
+    `names` are what to call the parts in a message.
+    """
+    texts = _distinct_texts(parts, names)
     if len({part.window for part in parts}) > 1:
         raise KindofError("these counts were made with different --window settings, so they cannot be added")
     terms = pd.Index(sorted(set.intersection(*(set(part.terms) for part in parts))), dtype="str")
@@ -132,4 +143,28 @@ def merge(parts: Sequence[Counts]) -> Counts:
         Tally(tally.words, tally.contexts, tally.occurrences[kept], tally.present[kept], joint[locate(keys, pairs)])
         for tally, kept, keys, joint in aligned
     )
-    return Counts(terms.tolist(), pairs, sum(rest, first), parts[0].window)
+    return Counts(terms.tolist(), pairs, sum(rest, first), parts[0].window, {"texts": texts})
+
+
+def _distinct_texts(parts: Sequence[Counts], names: Sequence[str]) -> dict[str, str]:
+    """The "texts" of all the parts together. It is an error for two to share one.
+
+    A part that does not record its texts is known only by its own digest, which then stands as its one text.
+    """
+    texts: dict[str, str] = {}
+    holder: dict[str, int] = {}
+
+    def refuse_if_held(key: str, at: int) -> None:
+        if holder.get(key, at) != at:
+            raise KindofError(
+                f"{names[holder[key]]} and {names[at]} both hold the text of {texts[key]}, "
+                "so adding them would count it twice"
+            )
+
+    for at, part in enumerate(parts):
+        for key, name in part.meta.get("texts", {part.digest: Path(names[at]).name}).items():
+            refuse_if_held(key, at)
+            texts[key], holder[key] = name, at
+    for at, part in enumerate(parts):
+        refuse_if_held(part.digest, at)
+    return texts

@@ -12,7 +12,6 @@ import pandas as pd
 from kindof.core.arrays import Floats, Ints
 from kindof.core.files import home
 from kindof.counts.infinigram_service import DISTANCE, MAX_CLAUSE_FREQUENCY, Hits, Service, TermHits
-from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.taxonomy import Taxonomy
 
 URL = "https://api.infini-gram.io/"
@@ -34,11 +33,11 @@ class InfiniGram:
         self._service, self._taxonomy = service, taxonomy
 
     @classmethod
-    def named(cls, source: str, taxonomy: Taxonomy | None = None) -> InfiniGram:
+    def named(cls, source: str, taxonomy: Taxonomy) -> InfiniGram:
         """From 'infini-gram' or 'infini-gram:INDEX'. `taxonomy` says how words are written."""
         url = os.environ.get("KINDOF_INFINIGRAM_URL", URL)
         service = Service(source.partition(":")[2] or INDEX, url, home() / "infini-gram.sqlite")
-        return cls(service, taxonomy or builtin_taxonomy())
+        return cls(service, taxonomy)
 
     @property
     def contexts(self) -> int:

@@ -1,175 +1,106 @@
-"""Counting a corpus on every core or on a Dask cluster, with a checkpoint to resume from."""
+"""Counting a corpus into a counts file, or adding counts files up."""
 
-import os
-import pickle
-import signal
-import threading
-import time
-import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from dataclasses import asdict
-from itertools import islice
-from multiprocessing import connection, get_context, parent_process
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
 from tqdm import tqdm
 
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note
-from kindof.counts.file import Counts, Tally
+from kindof.core.version import __version__
+from kindof.counts.file import Counts, merge
+from kindof.counts.inputs import check_output, find_inputs
 from kindof.counts.matcher import Matcher
-from kindof.counts.shards import Reading, batches, list_shards, read_shard
+from kindof.counts.progress import Progress
+from kindof.counts.shards import BLOCK, CountOptions, Shard
+from kindof.counts.targets import identity
+from kindof.counts.tasks import plan
+from kindof.counts.workers import open_workers
 from kindof.lexicon.taxonomy import Taxonomy
 
-CHECKPOINT_SECONDS = 10.0
-# Takes a batch, and gives a function that waits for its tally.
-Submit = Callable[[list[str]], Callable[[], Tally]]
-_held: dict[str, Matcher] = {}
+_Item = TypeVar("_Item")
 
 
 def count_corpus(
     paths: Sequence[Path],
     output: Path,
     taxonomies: Sequence[Taxonomy],
-    reading: Reading,
+    options: CountOptions,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
     meta: dict[str, Any] | None = None,
 ) -> Counts:
-    """Count the files and folders in `paths` into `output`. Run again after an interruption, it goes on."""
-    shards = list_shards(paths)
-    if output.resolve() in {shard.resolve() for shard in shards}:
-        raise KindofError(f"{output} is part of the corpus; write the counts to a .kindof file")
-    if not output.resolve().parent.is_dir():
-        raise KindofError(f"cannot write {output}: its folder does not exist")
-    matcher = Matcher(taxonomies)
-    job = [asdict(reading), [taxonomy.store.digest for taxonomy in taxonomies]]
-    progress = _Progress(output.with_name(f"{output.name}.resume"), matcher, reading.window, job, shards)
+    """Count the nouns of `taxonomies` in the files and folders of `paths`, or add them up if they are counts files.
 
-    def texts() -> Iterator[str]:
-        for at in range(progress.shard, len(shards)):
-            skip = progress.piece if at == progress.shard else 0
-            for piece, text in enumerate(islice(read_shard(shards[at], reading), skip, None), skip + 1):
-                reached[:] = at, piece
-                yield text
-
-    reached = [progress.shard, progress.piece]
-    bar = tqdm(desc="Counting", unit=" words", unit_scale=True, initial=progress.tally.words, disable=None)
-    with bar, _workers(matcher, reading.window, jobs, scheduler) as (submit, depth):
+    The work is done by `jobs` processes, or by the Dask cluster at `scheduler`. `meta` is stored in `output` with the
+    counts. Run again after an interruption, it goes on from where it was.
+    """
+    inputs = find_inputs(paths, output)
+    check_output(output)
+    if inputs.counts:
+        return _add_up(inputs.counts, output)
+    shards, matcher = [Shard.at(path) for path in inputs.shards], Matcher(taxonomies)
+    progress = Progress(output, [__version__, BLOCK, options, identity(taxonomies)], shards, matcher.empty_tally())
+    with (
+        open_workers(matcher, options, shards, jobs, scheduler) as workers,
+        tqdm(desc="Counting", unit=" words", unit_scale=True, initial=progress.state.tally.words, disable=None) as bar,
+    ):
         try:
-            for (shard, piece), result in _ahead(((reached[:], submit(each)) for each in batches(texts())), depth):
-                progress.add(result(), shard, piece)
-                bar.set_postfix_str(f"file {shard + 1} of {len(shards)}", refresh=False)
-                bar.update(progress.tally.words - bar.n)
+            tasks = plan(shards, options, progress.state.position, workers.sizes)
+            for wait in _ahead(map(workers.submit, tasks), workers.ahead):
+                progress.add(result := wait())
+                bar.set_postfix_str(f"{result.end.shard} of {len(shards)} files done", refresh=False)
+                bar.update(result.words)
         except BaseException:
             progress.save()
             raise
-    if not progress.tally.words:
+    tally, _, fingerprints = progress.state
+    if not tally.words:
         raise KindofError(f"there are no words in {', '.join(map(str, paths))}")
-    counts = Counts(matcher.terms, matcher.pairs, progress.tally, reading.window, meta or {})
+    counts = Counts(
+        matcher.terms, matcher.pairs, tally, options.window, {**(meta or {}), "texts": _texts(fingerprints)}
+    )
     counts.save(output)
     progress.path.unlink(missing_ok=True)
     return counts
 
 
-class _Progress:
-    """The tally so far, and how far into which shard it goes. It holds while the shards up to there are unchanged."""
-
-    def __init__(self, path: Path, matcher: Matcher, window: int, job: list[Any], shards: list[Path]) -> None:
-        self.path, self._matcher, self._window, self._job = path, matcher, window, job
-        self._files = [[str(shard.resolve()), shard.stat().st_size, shard.stat().st_mtime_ns] for shard in shards]
-        self._state, self._saved = (matcher.count([], window), 0, 0), time.monotonic()
-        if path.exists():
-            saved = Counts.load(path)
-            read = saved.meta["files"]
-            if saved.meta["job"] == job and read == self._files[: len(read)]:
-                self._state = saved.tally, len(read) - 1, saved.meta["piece"]
-                note(f"Resuming after {saved.tally.words:,} words.")
-            else:
-                note("The files or options have changed since the interrupted run, so this one starts again.")
-
-    tally = property(lambda self: self._state[0])
-    shard = property(lambda self: self._state[1])
-    piece = property(lambda self: self._state[2])
-
-    def add(self, tally: Tally, shard: int, piece: int) -> None:
-        self._state = self.tally + tally, shard, piece  # One assignment, so that an interrupt cannot split it.
-        if time.monotonic() - self._saved > CHECKPOINT_SECONDS:
-            self.save()
-
-    def save(self) -> None:
-        if self.tally.words:
-            meta = {"job": self._job, "files": self._files[: self.shard + 1], "piece": self.piece}
-            Counts(self._matcher.terms, self._matcher.pairs, self.tally, self._window, meta).save(self.path)
-        self._saved = time.monotonic()
+def _texts(fingerprints: list[tuple[str, str]]) -> dict[str, str]:
+    """The name of the first file that has each fingerprint. Others with it may be copies, which the user is told."""
+    texts: dict[str, str] = {}
+    repeats = []
+    for digest, name in fingerprints:
+        if digest in texts:
+            repeats.append(f"{name} begins as {texts[digest]} does")
+        texts.setdefault(digest, name)
+    if repeats:
+        note(f"Possible copies, each of which was counted: {len(repeats):,}. For example, {repeats[0]}.")
+    return texts
 
 
-def _ahead(started: Iterable[Any], depth: int) -> Iterator[Any]:
+def _add_up(files: Sequence[Path], output: Path) -> Counts:
+    parts = [Counts.load(file) for file in files]
+    for file, part in zip(files, parts, strict=True):
+        if "job" in part.meta:  # This marks the resume file of kindof 0.1.
+            raise KindofError(f"{file} is from an unfinished run, so it holds only part of its corpus")
+    total = merge(parts, list(map(str, files)))
+    for file, part in zip(files, parts, strict=True):
+        if "texts" not in part.meta:
+            note(f"{file} does not record what text it holds, so only an exact copy of it can be noticed.")
+    if len(total.pairs) < max(len(part.pairs) for part in parts):
+        note("These counts were made for different wordnets. The sum holds only the nouns and pairs common to all.")
+    total.save(output)
+    return total
+
+
+def _ahead(started: Iterable[_Item], depth: int) -> Iterator[_Item]:
     """The same items in order, each drawn `depth` items before it is needed."""
-    waiting: deque[Any] = deque()
+    waiting: deque[_Item] = deque()
     for item in started:
         waiting.append(item)
         if len(waiting) > depth:
             yield waiting.popleft()
     yield from waiting
-
-
-@contextmanager
-def _workers(matcher: Matcher, window: int, jobs: int | None, scheduler: str | None) -> Iterator[tuple[Submit, int]]:
-    jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
-    if scheduler:
-        with _cluster(matcher, window, scheduler) as workers:
-            yield workers
-    elif jobs == 1:
-        yield (lambda batch: lambda: matcher.count(batch, window)), 0
-    else:
-        try:
-            with ProcessPoolExecutor(jobs, get_context("spawn"), _hold, (matcher,)) as pool:
-                yield (lambda batch: pool.submit(_count_held, batch, window).result), 2 * jobs
-        except BrokenProcessPool as error:
-            raise KindofError("a worker process died; run the command again to resume") from error
-
-
-def _hold(matcher: Matcher) -> None:
-    """Set up a worker, which leaves an interrupt to its parent and ends with it."""
-
-    def end_with_parent() -> None:
-        connection.wait([parent.sentinel] if (parent := parent_process()) else [])
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    _held["matcher"] = matcher
-
-
-def _count_held(batch: list[str], window: int) -> Tally:
-    return _held["matcher"].count(batch, window)
-
-
-@contextmanager
-def _cluster(matcher: Matcher, window: int, address: str) -> Iterator[tuple[Submit, int]]:
-    """Batches travel with their tasks, so workers need no files, and Dask reruns those of a worker that dies."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise KindofError("--scheduler needs Dask; install kindof with its 'cluster' extra") from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise KindofError(f"cannot reach a Dask scheduler at {address}") from error
-    with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        # A task rather than scattered data, so that it too can be computed again.
-        shared = client.submit(pickle.loads, pickle.dumps(matcher), pure=False)
-
-        def submit(batch: list[str]) -> Callable[[], Tally]:
-            return client.submit(Matcher.count, shared, np.array(batch, dtype=object), window, pure=False).result
-
-        yield submit, 2 * max(sum(client.nthreads().values()), 2)

@@ -1,167 +1,165 @@
-"""Finding every noun lemma in a batch of texts, and counting which share a context, without a loop over words."""
+"""Counting a wordnet's nouns in a batch of texts, and the contexts that each shares with its candidates.
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain
+A *term* is a noun lemma, which text may hold in several *forms*: 'oak tree', 'oak trees'. A *pair* is a term and the
+label of one of its candidates. A *match* is one occurrence of a term, and matches may overlap: 'oak tree' also holds
+'oak' and 'tree'. Every step works on whole arrays; none loops over the words.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
-from kindof.candidates.pairs import all_pairs
-from kindof.core.arrays import Ints, expand, locate, starts_of
+from kindof.core.arrays import Ints, spans, starts_of
+from kindof.core.errors import KindofError
 from kindof.counts.file import Tally
-from kindof.lexicon.spelling import fold, head_phrase, plurals
+from kindof.counts.phrases import NO_TOKEN, Matches
+from kindof.counts.targets import open_targets
+from kindof.counts.tokens import MAX_WORD_LENGTH, split_words, tokenise
 from kindof.lexicon.taxonomy import Taxonomy
 
-_MARKS = r".,;:!?()\[\]\""
-# A word, with an inner apostrophe unless that is a possessive; or a mark that no compound runs across.
-_TOKEN = re.compile(rf"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[{_MARKS}]")
-_BLOCK = 256
-
-
-def tokenise(pieces: pa.Array) -> pa.Array:
-    """Each piece's tokens, with some empty ones. Arrow does the plain pieces, and `_TOKEN` the few others."""
-    pieces = pc.utf8_slice_codeunits(pieces, 0, 200)
-    hard = pc.or_(pc.invert(pc.string_is_ascii(pieces)), pc.match_substring(pieces, "'"))
-    spaced = pc.replace_substring_regex(pc.ascii_lower(pieces), f"[^a-z0-9{_MARKS}]", " ")
-    spaced = pc.replace_substring_regex(spaced, f"[{_MARKS}]", r" \0 ")
-    others = [" ".join(_TOKEN.findall(fold(piece))) for piece in pieces.filter(hard).to_pylist()]
-    return pc.ascii_split_whitespace(pc.replace_with_mask(spaced, hard, pa.array(others, pieces.type)))
-
-
-def _filled(lists: pa.Array) -> tuple[pa.Array, Ints]:
-    """The strings in these lists that are not empty, and which list each is from."""
-    filled = pc.not_equal(lists.flatten(), "")
-    return lists.flatten().filter(filled), np.asarray(pc.list_parent_indices(lists).filter(filled))
-
-
-def surface_forms(taxonomy: Taxonomy, word: str) -> set[str]:
-    """A lemma and its plurals. A plural that is a lemma too counts only if it is read as a plural."""
-    irregular = taxonomy.irregular_plurals
-    parts = re.split("[ -]", word)
-    inflected = {len(parts) - 1, len(head_phrase(word)) - 1}
-    forms = {word}
-    for form in plurals(word, lambda base: irregular.get(base, [])) if len(word) > 2 else irregular.get(word, []):
-        changed = {at for at, (a, b) in enumerate(zip(parts, re.split("[ -]", form), strict=False)) if a != b}
-        own = taxonomy.words.find(form)
-        if (changed <= inflected or form in irregular.get(word, [])) and (
-            own is None or taxonomy.competes(taxonomy.words.positions[word], own)
-        ):
-            forms.add(form)
-    return forms
+_SLICE = 700_000
+"""Words are matched about this many at a time, so that the arrays stay in the processor's cache."""
+_SPELLING_SAMPLE = "Año Straße ガス"
+_BLOCK = 64
+"""Contexts are compared this many at a time, as the bits of one integer."""
 
 
 class Matcher:
-    """A trie over tokens, walked for all positions at once. Its nodes below `len(tokens)` are single tokens."""
+    """Counts the nouns of some wordnets. It holds no open file, so it can be sent to another machine."""
 
     def __init__(self, taxonomies: Sequence[Taxonomy]) -> None:
-        self.terms = sorted(set(chain.from_iterable(taxonomy.words for taxonomy in taxonomies)))
-        index = pd.Index(self.terms, dtype="str")
-        keys = []
-        forms: dict[tuple[str, ...], set[int]] = defaultdict(set)
-        done: set[int] = set()
-        for taxonomy in taxonomies:
-            ids, pairs = index.get_indexer(taxonomy.arrays.words), all_pairs(taxonomy)
-            keys.append(ids[pairs["word_id"]] * len(index) + ids[pairs["label_id"]])
-            for word, term in zip(taxonomy.words, ids.tolist(), strict=True):
-                for form in [] if term in done else surface_forms(taxonomy, word):
-                    forms[tuple(_TOKEN.findall(form.rstrip(".")))].add(term)
-            done.update(ids.tolist())
-        forms.pop((), None)
-        self.pairs = np.sort(pd.unique(np.concatenate(keys)))
-        noun, label = np.divmod(self.pairs, len(index))
-        self._pair_starts = starts_of(noun, len(index))
-        self._pair_column, labels = pd.factorize(label)
-        self._columns = len(labels) + 1
-        self._column = np.full(len(index), len(labels))
-        self._column[labels] = np.arange(len(labels))
-        self._build_trie(forms)
+        if len({taxonomy.fold(_SPELLING_SAMPLE) for taxonomy in taxonomies}) > 1:
+            raise KindofError("these wordnets spell their words differently; count for each of them separately")
+        self._targets = open_targets(taxonomies)
+        self._fold = taxonomies[0].fold
 
-    def _build_trie(self, forms: dict[tuple[str, ...], set[int]]) -> None:
-        ids = {token: at for at, token in enumerate(["", *sorted(set(chain.from_iterable(forms)))])}
-        self._tokens, size = pa.array(list(ids), pa.large_string()), len(ids)
-        edges: dict[int, int] = {}
-        ends = []
-        for form, terms in forms.items():
-            node = ids[form[0]]
-            for token in form[1:]:
-                node = edges.setdefault(node * size + ids[token], size + len(edges))
-            ends += [(node, term) for term in terms]
-        nodes, self._node_terms = np.array(sorted(ends)).T
-        self._node_starts = starts_of(nodes, size + len(edges))
-        self._edges = pd.Index(np.fromiter(edges, dtype=np.int64))
-        self._continues = np.bincount(self._edges.to_numpy() // size, minlength=size + len(edges)) > 0
+    @property
+    def terms(self) -> list[str]:
+        """In sorted order. A term's id is its position here."""
+        return self._targets.terms
+
+    @property
+    def pairs(self) -> Ints:
+        """As `Counts.pairs` has them. A pair's id is its position here."""
+        size = len(self.terms)
+        return np.repeat(np.arange(size), np.diff(self._targets.label_starts)) * size + self._targets.labels
+
+    @cached_property
+    def _pair_numbers(self) -> sparse.csr_array:
+        """At (word, label), the pair's id plus one, so that an empty cell is no pair."""
+        targets, size = self._targets, len(self.terms)
+        numbers = np.arange(1, len(targets.labels) + 1, dtype=np.int32)
+        return sparse.csr_array((numbers, targets.labels, targets.label_starts), shape=(size, size))
+
+    def empty_tally(self) -> Tally:
+        terms, pairs = len(self.terms), len(self._targets.labels)
+        return Tally(0, 0, *(np.zeros(size, dtype=np.int64) for size in (terms, terms, pairs)))
 
     def count(self, texts: Sequence[str], window: int) -> Tally:
         """A context is `window` consecutive words of one text, or with 0 a whole text."""
-        tokens, context, words = self._read(texts, window)
-        start, length, term = self._match(tokens, context)
-        size, contexts = len(self.terms), int(context.max(initial=-1)) + 1
-        cell = context[start] * size + term
-        cells, times = np.unique(cell, return_counts=True)
-        joint = self._shared(cells, contexts)
-        np.subtract.at(joint, self._only_nested(start, length, term, cell, cells, times), 1)
-        present = np.bincount(cells % size, minlength=size)
-        return Tally(words, contexts, np.bincount(term, minlength=size), present, joint)
+        words = split_words(texts, window)
+        tally = replace(self.empty_tally(), words=len(words.sequence), contexts=len(words.context_starts) - 1)
+        if not tally.words:
+            return tally
+        word_tokens = self._token_ids(words.distinct)
+        for starts in _slices(words.context_starts):
+            in_order = word_tokens.take(words.sequence[starts[0] : starts[-1]])
+            sizes = np.diff(np.asarray(in_order.offsets)[starts - starts[0]])
+            self._add_contexts(np.asarray(in_order.flatten()), sizes, tally)
+        return tally
 
-    def _read(self, texts: Sequence[str], window: int) -> tuple[Ints, Ints, int]:
-        """Token ids, each one's context, and the number of words. Each distinct word is tokenised once."""
-        pieces, text = _filled(pc.utf8_split_whitespace(pa.array(texts, type=pa.large_string())))
-        pieces = pieces.dictionary_encode()
-        place = np.arange(len(text)) - starts_of(text, len(texts))[text]
-        context = np.cumsum((place % window if window else place) == 0) - 1
-        tokens, owner = _filled(tokenise(pieces.dictionary))
-        ids = np.asarray(pc.index_in(tokens, self._tokens).fill_null(0), dtype=np.int64)
-        piece, at = expand(starts_of(owner, len(pieces.dictionary)), np.asarray(pieces.indices))
-        return np.append(ids[at], 0), np.append(context[piece], context.max(initial=-1)), len(text)
+    def _token_ids(self, words: pa.Array) -> pa.ListArray:
+        """The list of token ids in each word."""
+        tokens, starts = tokenise(pc.utf8_slice_codeunits(words, 0, MAX_WORD_LENGTH), self._fold)
+        ids = pc.index_in(tokens, self._targets.tokens).fill_null(NO_TOKEN)
+        return pa.ListArray.from_arrays(starts.astype(np.int32), ids)
 
-    def _match(self, tokens: Ints, context: Ints) -> tuple[Ints, Ints, Ints]:
-        """The start, length and term of every match, overlapping ones included."""
-        start, node = np.arange(len(tokens)), tokens
-        found: list[tuple[Ints, ...]] = []
-        while len(start):
-            length = len(found) + 1
-            owner, at = expand(self._node_starts, node)
-            found.append((start[owner], np.full(len(at), length), self._node_terms[at]))
-            start, node = start[self._continues[node]], node[self._continues[node]]
-            edge = self._edges.get_indexer(pd.Index(node * len(self._tokens) + tokens[start + length]))
-            alive = (edge >= 0) & (context[start + length] == context[start])
-            start, node = start[alive], edge[alive] + len(self._tokens)
-        starts, lengths, terms = map(np.concatenate, zip(*found, strict=True))
-        return starts, lengths, terms
+    def _add_contexts(self, tokens: Ints, sizes: Ints, tally: Tally) -> None:
+        """Add to the arrays of `tally` what is in some contexts, given their token ids and how many each has."""
+        context = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        matches = self._targets.trie.find(tokens, context)
+        match_context, ones = context[matches.start], np.ones(len(matches.term), dtype=np.int32)
+        by_term = sparse.csc_array((ones, (match_context, matches.term)), shape=(len(sizes), len(self.terms)))
+        tally.occurrences[:] += np.bincount(matches.term, minlength=len(self.terms))
+        tally.present[:] += np.diff(by_term.indptr)
+        self._add_shared_contexts(by_term, tally.joint)
+        np.subtract.at(tally.joint, self._only_nested(matches, match_context, by_term), 1)
 
-    def _shared(self, cells: Ints, contexts: int) -> Ints:
-        """For each pair, the contexts that hold both terms. Blocks of contexts keep the lookup table in cache."""
-        context, term = np.divmod(cells, len(self.terms))
-        bounds = np.searchsorted(context, np.arange(0, contexts + _BLOCK, _BLOCK))
-        table, hits = np.zeros(_BLOCK * self._columns, dtype=bool), [np.zeros(0, dtype=int)]
-        for low, high in zip(bounds, bounds[1:], strict=False):  # noqa: RUF007
-            row = context[low:high] % _BLOCK * self._columns
-            marks = row + self._column[term[low:high]]
-            table[marks] = True
-            owner, pair = expand(self._pair_starts, term[low:high])
-            hits.append(pair[table[row[owner] + self._pair_column[pair]]])
-            table[marks] = False
-        return np.bincount(np.concatenate(hits), minlength=len(self.pairs))
+    def _add_shared_contexts(self, by_term: sparse.csc_array, joint: Ints) -> None:
+        """Add to `joint` the contexts that hold both terms of each pair. `by_term` counts matches at (context, term).
 
-    def _only_nested(self, start: Ints, length: Ints, term: Ints, cell: Ints, cells: Ints, times: Ints) -> Ints:
-        """Pairs, once for each context in which one term occurs only inside the other: 'tree' in 'oak tree'."""
-        order = np.argsort(start, kind="stable")
-        by_start = starts_of(start, int(start.max(initial=0)) + int(length.max(initial=0)) + 1)
-        # A single token can be inside another only where it is two terms at once: 'shoes'.
-        outer = np.flatnonzero((length > 1) | (np.diff(by_start)[start] > 1))
-        spans = np.column_stack([by_start[start[outer]], by_start[start[outer] + length[outer]]]).ravel()
-        owner, at = expand(spans, 2 * np.arange(len(outer)))
-        outer, inner = outer[owner], order[at]
-        inside = (start[inner] + length[inner] <= start[outer] + length[outer]) & (term[inner] != term[outer])
-        size = len(self.terms)
-        covered = inner[inside] * size + term[outer[inside]]
-        inner, outer_term = np.divmod(pd.unique(covered), size)
-        keys, hidden = np.unique(locate(cells, cell[inner]) * size + outer_term, return_counts=True)
-        inner_cell, outer_term = np.divmod(keys[hidden == times[keys // size]], size)
-        context, inner_term = np.divmod(cells[inner_cell], size)
-        pair = locate(self.pairs, np.append(inner_term * size + outer_term, outer_term * size + inner_term))
-        return pd.unique((np.tile(context, 2) * len(self.pairs) + pair)[pair >= 0]) % len(self.pairs)
+        Within a block of contexts, a term's *mask* has a bit set for each context that holds it. So the contexts
+        that two terms share are the bits that are set in both their masks.
+        """
+        masks = _context_masks(by_term)
+        mask_of = np.zeros(len(self.terms), dtype=np.uint64)
+        for low, high in pairwise(masks.indptr):
+            terms, term_masks = masks.indices[low:high], masks.data[low:high]
+            mask_of[terms] = term_masks
+            pairs = self._pair_numbers[terms]
+            in_both = np.repeat(term_masks, np.diff(pairs.indptr)) & mask_of.take(pairs.indices)
+            shared = np.flatnonzero(in_both != 0)
+            joint[pairs.data[shared] - 1] += np.bitwise_count(in_both[shared])
+            mask_of[terms] = 0
+
+    def _only_nested(self, matches: Matches, context: Ints, by_term: sparse.csc_array) -> Ints:
+        """Pairs' ids, once for each context in which one term occurs only inside the other: 'tree' in 'oak tree'.
+
+        Such a context holds both terms, but says nothing of how they go together. `context` is that of each match.
+        """
+        outer, inner = _nested_matches(matches)
+        inner_term, outer_term = matches.term[inner], matches.term[outer]
+        # Either term may be the pair's word.
+        numbers = np.append(
+            _cells(self._pair_numbers, inner_term, outer_term), _cells(self._pair_numbers, outer_term, inner_term)
+        )
+        inner, pair = np.tile(inner, 2)[numbers > 0], numbers[numbers > 0] - 1
+        nested = pd.DataFrame({"match": inner, "pair": pair, "term": matches.term[inner], "context": context[inner]})
+        nested = nested.drop_duplicates(["match", "pair"])  # A match may lie inside two of the other term.
+        groups = nested.groupby(["context", "term", "pair"], sort=False, as_index=False).size()
+        everywhere = groups["size"] == _cells(by_term, groups["context"].to_numpy(), groups["term"].to_numpy())
+        return groups[everywhere].drop_duplicates(["context", "pair"])["pair"].to_numpy()
+
+
+def _slices(context_starts: Ints) -> Iterator[Ints]:
+    """`context_starts` in runs of about `_SLICE` words. Each run ends with the start of the next."""
+    contexts = len(context_starts) - 1
+    firsts = np.searchsorted(context_starts, np.arange(0, context_starts[-1], _SLICE))
+    for first, last in pairwise(np.unique([*firsts, contexts])):
+        yield context_starts[first : last + 1]
+
+
+def _cells(matrix: sparse.sparray, rows: Ints, columns: Ints) -> Ints:
+    """The value at each (row, column). scipy gives no plain array for none at all."""
+    return matrix[rows, columns] if len(rows) else np.zeros(0, dtype=int)
+
+
+def _context_masks(by_term: sparse.csc_array) -> sparse.csr_array:
+    """At (block, term), the mask of the block's contexts that hold the term."""
+    context, term = by_term.tocoo().coords
+    block, place = np.divmod(context, _BLOCK)
+    shape = block.max(initial=0) + 1, by_term.shape[1]
+    bits = np.uint64(1) << place.astype(np.uint64)
+    return sparse.csr_array((bits, (block, term)), shape=shape)  # This adds up the bits that fall in one cell.
+
+
+def _nested_matches(matches: Matches) -> tuple[Ints, Ints]:
+    """Rows of `matches`, outer and inner, wherever one lies within another that is of a different term."""
+    start, stop, term = matches
+    in_order = np.argsort(start, kind="stable")
+    # For each position in the text, the first in `in_order` that starts there or later.
+    first_from = starts_of(start, stop.max(initial=0))
+    # A match can hold another only if more than one starts within it. A single token may be two terms: 'shoes'.
+    low, high = first_from[start], first_from[stop]
+    crowded = np.flatnonzero(high - low > 1)
+    owner, at = spans(low[crowded], high[crowded])
+    outer, inner = crowded[owner], in_order[at]
+    is_nested = (stop[inner] <= stop[outer]) & (term[inner] != term[outer])
+    return outer[is_nested], inner[is_nested]

@@ -38,7 +38,7 @@ class Resources:
         if source.partition(":")[0] == "infini-gram":
             from kindof.counts.infinigram import InfiniGram
 
-            return InfiniGram.named(source)
+            return InfiniGram.named(source, self.taxonomy)
         return builtin_counts() if source == BUILTIN else Counts.load(source)
 
     @cached_property

@@ -18,7 +18,8 @@ ENDINGS = (
     ("ves", "f"),
 )
 _QUOTES = str.maketrans({"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"})
-_JOINS = re.compile("[ -]")
+_SPECIAL_SINGULARS = tuple(single for _, single in ENDINGS if single)
+_JOINS = re.compile("([ -])")
 _LINKS = frozenset(["of", "in", "at", "by", "on", "to", "for", "de", "du"])
 
 
@@ -66,13 +67,10 @@ def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]
 def plurals(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
     """Spellings that `singulars` takes back to `word`."""
     yield from irregular(word)
-    parts = re.split(r"([ -])", word)
+    parts = _JOINS.split(word)
     for at in range(0, len(parts), 2):
-        part = parts[at]
-        regular = [part.removesuffix(single) + plural for plural, single in ENDINGS if part.endswith(single)]
-        for form in irregular(part) + [form for form in regular if not form.endswith("ss")]:
-            if len(part) > 1:
-                yield "".join([*parts[:at], form, *parts[at + 1 :]])
+        for form in _plurals_of_part(parts[at], irregular(parts[at])):
+            yield "".join([*parts[:at], form, *parts[at + 1 :]])
 
 
 def written_plurals(word: str, irregular: Mapping[str, list[str]]) -> list[str]:
@@ -83,14 +81,20 @@ def written_plurals(word: str, irregular: Mapping[str, list[str]]) -> list[str]:
     listed = irregular.get(word, [])
     if len(word) <= 2:
         return listed
-    forms = plurals(word, lambda base: irregular.get(base, []))
-    parts = _JOINS.split(word)
-    if len(parts) == 1:
-        return list(forms)
-    may_change = len(parts) - 1, len(head_phrase(word)) - 1
+    if " " not in word and "-" not in word:
+        return _plurals_of_part(word, listed)
+    parts, forms = _JOINS.split(word), list(listed)
+    for at in {len(parts) - 1, 2 * (len(head_phrase(word)) - 1)}:
+        before, after = "".join(parts[:at]), "".join(parts[at + 1 :])
+        forms += [before + form + after for form in _plurals_of_part(parts[at], irregular.get(parts[at], []))]
+    return forms
 
-    def is_written(form: str) -> bool:
-        compared = enumerate(zip(parts, _JOINS.split(form), strict=False))
-        return all(before == after or at in may_change for at, (before, after) in compared)
 
-    return [form for form in forms if form in listed or is_written(form)]
+def _plurals_of_part(part: str, irregular: list[str]) -> list[str]:
+    """The plurals of one word of a compound, given its irregular ones."""
+    if len(part) <= 1:
+        return []
+    if not part.endswith(_SPECIAL_SINGULARS):
+        return [*irregular, part + "s"]
+    regular = [part.removesuffix(single) + plural for plural, single in ENDINGS if part.endswith(single)]
+    return irregular + [form for form in regular if not form.endswith("ss")]

@@ -1,0 +1,76 @@
+"""Cutting text into words, and words into tokens.
+
+A *word* is whatever lies between spaces. A *token* is a folded run of letters and digits, a possessive ending, or a
+mark that no compound runs across. So the word `Oak-tree's,` has the tokens `oak`, `tree`, `'s` and `,`.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kindof.core.arrays import Ints
+
+Fold = Callable[[str], str]
+"""A wordnet's way of spelling, `Taxonomy.fold`. On ASCII letters it must only lower the case."""
+
+MAX_WORD_LENGTH = 200
+"""Only this many characters of a word are looked at."""
+_MARKS = '.,;:!?()[]"'
+_TOKEN = re.compile(rf"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[{re.escape(_MARKS)}]")
+_END = "\0"
+"""Follows each string's tokens when many are done as one text."""
+_NOT_IN_TOKENS = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in _MARKS + "'" + _END))
+_LOWER_AND_SPACE = bytes.maketrans(
+    ascii_uppercase.encode() + _NOT_IN_TOKENS, ascii_lowercase.encode() + b" " * len(_NOT_IN_TOKENS)
+)
+
+
+class Words(NamedTuple):
+    distinct: pa.Array
+    """Each different word, once."""
+    sequence: Ints
+    """All the words in order, as positions in `distinct`."""
+    context_starts: Ints
+    """Where in `sequence` each context begins, and then where the last one ends."""
+
+
+def split_words(texts: Sequence[str], window: int) -> Words:
+    """The words of some texts. A context is `window` consecutive words of one text, or with 0 a whole text."""
+    stripped = [text for text in map(str.strip, texts) if text]  # Arrow would make empty words of outer spaces.
+    by_text = pc.utf8_split_whitespace(pa.array(stripped, pa.large_string()))
+    words = by_text.flatten().dictionary_encode()
+    starts: Ints = np.asarray(by_text.offsets, dtype=np.int64)
+    if window:
+        starts = _window_starts(starts, window)
+    return Words(words.dictionary, np.asarray(words.indices), starts)
+
+
+def _window_starts(text_starts: Ints, window: int) -> Ints:
+    windows = (np.diff(text_starts) + window - 1) // window
+    first_window = np.cumsum(windows) - windows
+    place_in_text = np.arange(windows.sum()) - np.repeat(first_window, windows)
+    return np.append(np.repeat(text_starts[:-1], windows) + place_in_text * window, text_starts[-1])
+
+
+def tokenise(strings: pa.Array, fold: Fold) -> tuple[pa.Array, Ints]:
+    """The tokens of all these strings; and where those of each string begin, then where the last ones end.
+
+    `_TOKEN` defines them, but is slow. It is needed only for strings with an apostrophe or a character outside ASCII.
+    """
+    texts = strings.to_pylist()
+    is_plain = pc.and_not(pc.ascii_is_printable(strings), pc.match_substring(strings, "'"))
+    for at in np.flatnonzero(~np.asarray(is_plain)).tolist():
+        texts[at] = " ".join(_TOKEN.findall(fold(texts[at])))
+    text = _END.join([*texts, ""]).encode().translate(_LOWER_AND_SPACE)
+    for mark in _MARKS + _END:
+        text = text.replace(mark.encode(), f" {mark} ".encode())
+    tokens = pc.ascii_split_whitespace(pa.array([text.strip()], pa.large_string())).flatten()
+    is_end = np.asarray(pc.equal(tokens, _END))
+    ends = np.flatnonzero(is_end)
+    stops = ends - np.arange(len(ends))  # Each moves back by the ends that are dropped before it.
+    return tokens.filter(~is_end), np.append(0, stops)
