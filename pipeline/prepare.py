@@ -42,6 +42,10 @@ def read_module(file: Path) -> tuple[str, list[Path]]:
     return digest(outline(tree)), [each for each in files if each.is_file()]
 
 
+def is_code(path: Path) -> bool:
+    return path.suffix == ".py" or path.name == "__pycache__" or (path / "__init__.py").exists()
+
+
 def stage_digest(script: Path) -> str:
     """Of the code that a script can reach, without its comments, and of the data files that lie beside that code."""
     digests, waiting = {}, [script]
@@ -51,8 +55,8 @@ def stage_digest(script: Path) -> str:
             digests[file], imports = read_module(file)
             waiting += imports
     folders = {file.parent for file in digests if file.is_relative_to("src")}
-    data = [file for folder in folders for file in folder.glob("[!.]*") if file.is_file() and file.suffix != ".py"]
-    digests |= {file: file_digest(file) for file in data}
+    data = [path for folder in folders for path in folder.glob("[!.]*") if not is_code(path)]
+    digests |= {path: file_digest(path) for path in data}
     return digest({file.as_posix(): value for file, value in digests.items()})
 
 
