@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 from kindof import KindofError
 from kindof.gold.table import read_gold
-from kindof.tables.reader import open_table
-from kindof.tables.writer import Addition, write_added
+from kindof.tables.addition import Addition
+from kindof.tables.reader import read_table
+from kindof.tables.writer import write_added
 
 CLEAN = "word,answer,votes,sense\nnull,quantity,2,\ndog,animal,12,02084071\n"
 EXPECTED = [["null", "quantity", 2, ""], ["dog", "animal", 12, "02084071"]]
@@ -69,7 +70,7 @@ def test_workbooks_and_parquet(tmp_path):
         (CLEAN.replace("sense", "VOTES ").replace("votes", "Votes"), "2 columns called 'votes'"),
         ("", "line 1: the file is empty"),
         ("word,answer\n", "line 1: there are no rows"),
-        (CLEAN.encode("utf-16"), "not utf-8 text"),
+        (CLEAN.encode("utf-16-le"), "not utf-8 text"),
     ],
 )
 def test_an_error_names_the_file_and_line(tmp_path, content, message):
@@ -93,8 +94,8 @@ def test_adding_a_column_leaves_every_cell_as_it_was(tmp_path_factory, rows, sep
     path, rows = tmp_path_factory.getbasetemp() / "table.csv", [("word", "other"), *rows]
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows(rows)
-    with open_table(path, ["word"]) as table:
-        write_added(table, Addition(0, {"new": str}, lambda texts: [("x, y",)] * len(texts)), path)
+    with read_table(path, ["word"]) as table:
+        write_added(table, Addition({"new": str}, lambda block: [("x, y",)] * len(block.lines)), path)
     with path.open(newline="", encoding="utf-8") as file:
         assert list(csv.reader(file, delimiter=separator)) == [[*rows[0], "new"], *([*row, "x, y"] for row in rows[1:])]
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from kindof.core.errors import KindofError
+from kindof.core.files import unwinding_on_signals
 from kindof.core.terminal import printable
 from kindof.core.version import __version__
 
@@ -49,6 +50,9 @@ def main() -> None:
     Shell completion (for zsh or fish, put that name in place of bash):
       eval "$(_KINDOF_COMPLETE=bash_source kindof)"
     """
+    context = click.get_current_context()
+    if context.invoked_subcommand != "rank":  # That writes no file, and its start is counted in milliseconds.
+        context.with_resource(unwinding_on_signals())
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -3,7 +3,6 @@
 import click
 
 from kindof.cli import options
-from kindof.core.errors import KindofError
 from kindof.core.terminal import note
 
 
@@ -15,7 +14,8 @@ from kindof.core.terminal import note
 @options.wordnet
 def group(
     file: str,
-    column: str,
+    column: str | None,
+    no_header: bool,
     output: str | None,
     prefix: str,
     sheet: str | None,
@@ -28,29 +28,22 @@ def group(
     \b
     Examples:
       kindof group shopping.csv --column item
+      kindof group words.txt --no-header
       kindof group imagenet.csv --column synset --groups 67 -o grouped.csv
     """
-    from dataclasses import replace
-
     from kindof.api.groups import GROUP_TYPES, group_cells
+    from kindof.cli.tables import table_of_nouns
     from kindof.grouping.search import MAX_ITEMS, UNKNOWN
     from kindof.lexicon.editions import open_wordnet
-    from kindof.tables.reader import open_table, text
-    from kindof.tables.writer import Addition, write_added
+    from kindof.tables.addition import Addition
+    from kindof.tables.writer import check_addition, write_added
 
-    with open_table(file, [column], sheet=sheet, encoding=encoding) as table:
-        at, rows = table.column(column) or 0, []
-        for row in table.rows:
-            rows.append(row)
-            if len(rows) > MAX_ITEMS:
-                raise KindofError(f"{file} has more than {MAX_ITEMS:,} rows, which is the limit for grouping")
-        texts = ["", *(text(row.cells[at]) for row in rows if at < len(row.cells))]
+    types = {prefix + name: kind for name, kind in GROUP_TYPES.items()}
+    with table_of_nouns(file, column, no_header, sheet, encoding) as (table, at):
+        check_addition(table, types, output)
+        texts = [text for block in table.hold(MAX_ITEMS) for text in block.texts(at)]
         cells = dict(zip(texts, group_cells(open_wordnet(wordnet), texts, groups), strict=True))
-        types = {prefix + name: kind for name, kind in GROUP_TYPES.items()}
-        write_added(
-            replace(table, rows=iter(rows)), Addition(at, types, lambda batch: [cells[each] for each in batch]), output
-        )
-    unknown = sum(cells[each][0] == UNKNOWN for each in texts)
-    note(
-        f"{len({synset for _, synset in cells.values() if synset})} groups." + f" {unknown:,} unknown." * bool(unknown)
-    )
+        write_added(table, Addition(types, lambda block: [cells[text] for text in block.texts(at)], at), output)
+    summary = f"{len({synset for _, synset in cells.values() if synset})} groups."
+    unknown = sum(cells[text][0] == UNKNOWN for text in texts)
+    note(f"{summary} {unknown:,} unknown." if unknown else summary)

@@ -1,21 +1,35 @@
 """kindof label."""
 
-from collections import Counter
-from typing import Any
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kindof.cli import options
 from kindof.core.terminal import note
 
-REMEMBERED = 200_000
+if TYPE_CHECKING:
+    from kindof.answers.answerer import Answerer
+    from kindof.answers.results import Answer
+    from kindof.tables.addition import Cells
+
+_REMARKS = {"head": "answered through a compound's head", "unknown": "had no answer"}
 
 
 @click.command()
 @options.table
 @options.answering
 def label(
-    file: str, column: str, output: str | None, prefix: str, sheet: str | None, encoding: str, **settings: Any
+    file: str,
+    column: str | None,
+    no_header: bool,
+    output: str | None,
+    prefix: str,
+    sheet: str | None,
+    encoding: str,
+    **settings: Any,
 ) -> None:
     """Add kind, kind_synset and kind_probability to a CSV, TSV, xlsx or Parquet table.
 
@@ -23,32 +37,33 @@ def label(
     Examples:
       kindof label products.csv --column name -o labelled.csv
       kindof label classes.xlsx --column id --level basic -o classes.xlsx
+      kindof label words.txt --no-header
     """
     from kindof.answers.answerer import Answerer
-    from kindof.api.answers import LABEL_TYPES, label_cells
-    from kindof.tables.reader import open_table
-    from kindof.tables.writer import Addition, write_added
+    from kindof.api.answers import LABEL_TYPES
+    from kindof.cli.tables import table_of_nouns
+    from kindof.tables.addition import Addition, ByText
+    from kindof.tables.writer import write_added
 
-    answerer = Answerer(**settings)
-    known: dict[str, tuple[tuple[Any, ...], str]] = {}
-    outcomes: Counter[str] = Counter()
-    examples: dict[str, str] = {}
+    types = {prefix + name: kind for name, kind in LABEL_TYPES.items()}
+    with table_of_nouns(file, column, no_header, sheet, encoding) as (table, at):
+        labels = ByText(at, partial(_labelled, Answerer(**settings)))
+        write_added(table, Addition(types, labels, at), output)
+    note(f"Labelled {labels.outcomes['found'] + labels.outcomes['head']:,} rows.")
+    for outcome, remark in _REMARKS.items():
+        if labels.outcomes[outcome]:
+            note(f"{labels.outcomes[outcome]:,} {remark}, such as {labels.examples[outcome][:40]!r}.")
 
-    def values(texts: list[str]) -> list[tuple[Any, ...]]:
-        if len(known) > REMEMBERED:
-            known.clear()
-        answers = answerer.answer([text for text in dict.fromkeys(texts) if text not in known])
-        for answer, cells in zip(answers, label_cells(answerer, answers), strict=True):
-            outcome = "empty" if not answer.input else "unknown" if not answer else "head" if answer.head else "found"
-            known[answer.input] = cells, outcome
-            examples.setdefault(outcome, answer.input[:40])
-        outcomes.update(known[text][1] for text in texts)
-        return [known[text][0] for text in texts]
 
-    with open_table(file, [column], sheet=sheet, encoding=encoding) as table:
-        types = {prefix + name: kind for name, kind in LABEL_TYPES.items()}
-        write_added(table, Addition(table.column(column) or 0, types, values), output)
-    note(f"Labelled {outcomes['found'] + outcomes['head']:,} rows.")
-    for outcome, what in ("head", "answered through a compound's head"), ("unknown", "had no answer"):
-        if outcomes[outcome]:
-            note(f"{outcomes[outcome]:,} {what}, such as {examples[outcome]!r}.")
+def _labelled(answerer: Answerer, texts: list[str]) -> list[tuple[Cells, str]]:
+    """The new cells for each of some distinct texts, and how it went."""
+    from kindof.api.answers import label_cells
+
+    answers = answerer.answer(texts)
+    return list(zip(label_cells(answerer, answers), map(_outcome, answers), strict=True))
+
+
+def _outcome(answer: Answer) -> str:
+    if not answer:
+        return "unknown" if answer.input else "empty"
+    return "head" if answer.head else "found"

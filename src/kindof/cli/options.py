@@ -44,8 +44,14 @@ encoding = click.option("--encoding", default="utf-8", show_default=True, help="
 reading = together(click.option("--sheet", help="The sheet of a workbook."), encoding)
 table = together(
     click.argument("file", type=click.Path(allow_dash=True)),
-    click.option("--column", required=True, help="The column that holds the nouns."),
-    click.option("-o", "--output", type=click.Path(), help="Write here, in the format of the ending. Default: stdout."),
+    click.option("--column", help="The name of the column that holds the nouns."),
+    click.option("--no-header", is_flag=True, help="The first row is data. --column is then a number, 1 by default."),
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(readable=False),
+        help="Write here, in the format of the ending. Default: stdout.",
+    ),
     click.option("--prefix", default="", help="Put this before the names of the new columns."),
     reading,
 )

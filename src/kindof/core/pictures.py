@@ -11,16 +11,29 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from kindof.core.errors import KindofError
-from kindof.core.files import PathLike, replacing
+from kindof.core.files import PathLike, require_replaceable, writing
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#c05621", "#8a94a3"
 _METADATA: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
+_SIGNATURES = {"svg": b'<g id="figure_1">', "pdf": b"/Producer (Matplotlib", "png": b"Software\0Matplotlib"}
+"""What shows that a file is a plot, rather than someone's photograph or paper."""
+_LARGEST_PLOT = 100_000_000
 
 
 def picture_format(path: PathLike) -> str:
+    """The format that the name `path` asks for. It may not be the name of anything but an earlier plot."""
     if (kind := Path(path).suffix.lower().lstrip(".")) not in _METADATA:
         raise KindofError(f"{path}: a picture's name must end in .png, .svg or .pdf")
+    require_replaceable(path, "a plot", lambda file: _is_plot(file, kind))
     return kind
+
+
+def _is_plot(file: Path, kind: str) -> bool:
+    if file.stat().st_size > _LARGEST_PLOT:
+        return False
+    content = file.read_bytes()
+    # A paper that includes a plot names its own producer too.
+    return _SIGNATURES[kind] in content and content.count(b"/Producer") <= 1
 
 
 def render(figure: Figure, kind: str) -> bytes:
@@ -37,8 +50,8 @@ def embedded(figure: Figure) -> str:
 
 def save(figure: Figure, path: PathLike) -> None:
     content = render(figure, picture_format(path))
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+    with writing(path) as file:
+        file.write(content)
 
 
 def panels(rows: int, columns: int, size: tuple[float, float], **shared: Any) -> tuple[Figure, list[Any]]:
@@ -50,4 +63,5 @@ def panels(rows: int, columns: int, size: tuple[float, float], **shared: Any) ->
 
 
 def literal(text: str) -> str:
+    """Users' text for a label, where dollar signs would otherwise begin a formula."""
     return text.replace("$", r"\$")

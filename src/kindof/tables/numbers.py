@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kindof.core.errors import KindofError
-from kindof.tables.reader import text
+from kindof.tables.cells import text
 
 _GROUPED = r"[1-9]\d{0,2}([., ]\d{3})+"
 

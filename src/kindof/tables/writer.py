@@ -1,179 +1,147 @@
-"""Writing a table out again with columns added, and every other cell as it was."""
+"""Writing a table in the format that the output's name says: a new one, or one that was read, with columns added."""
 
-import csv
-import io
-import re
+import codecs
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from tqdm import tqdm
-
+from kindof.core.decoding import MARK
 from kindof.core.errors import KindofError
-from kindof.core.files import PathLike, replacing
-from kindof.tables.reader import FORMATS, Row, Table, parquet_batches, text
+from kindof.core.files import STANDARD, PathLike, is_standard_output, is_stream, replacing
+from kindof.tables import formats
+from kindof.tables.addition import Addition, Cells
+from kindof.tables.cells import is_blank
+from kindof.tables.delimited.read import TextTable
+from kindof.tables.delimited.write import appended, joined, new_cells, text_output
+from kindof.tables.outputs import output_format
+from kindof.tables.table import Block, Table
 
-BATCH = 20_000
-Cells = tuple[Any, ...]
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-
-
-@dataclass(frozen=True)
-class Addition:
-    column: int
-    """The column that is read."""
-    types: dict[str, type]
-    """The new columns, each `str` or `float`."""
-    values: Callable[[list[str]], list[Cells]]
-    """The new cells for a batch of that column's values. None is an empty cell."""
+Added = Iterable[tuple[Block, Sequence[Cells]]]
+"""Each block of a table, with its rows' new cells."""
 
 
-def as_text(value: Any) -> Any:
-    """A CSV cell that a spreadsheet will not run as a formula."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def check_addition(table: Table, names: Iterable[str], output: PathLike | None) -> str:
+    """The format in which `table` would be written with the columns `names`. Call it before any long work."""
+    names, output = list(names), output or STANDARD
+    for name in names:
+        if table.column(name) is not None:
+            raise KindofError(f"{table.name} already has a column {name!r}; give the new ones a --prefix")
+    if is_stream(output) and is_standard_output(table.name):
+        raise KindofError(f"{table.name} would be read as it is written; to change it in place, give -o {table.name}")
+    kind = output_format(output, names, table)
+    if isinstance(table, TextTable) and (kind is None or formats.ending(output) == formats.ending(table.name)):
+        return table.format
+    return kind or "csv"
 
 
 def write_added(table: Table, addition: Addition, output: PathLike | None) -> None:
-    """Write in the format of `output`'s ending; without one, as text to standard output."""
-    for name in addition.types:
-        if table.column(name) is not None:
-            raise KindofError(f"{table.name} already has a column {name!r}; give the new ones a --prefix")
-    plain = table.format in ("csv", "tsv")
-    kind = FORMATS.get(Path(output or "").suffix.lower(), table.format if plain else "csv")
-    if plain and Path(output or "").suffix.lower() == Path(table.name).suffix.lower():
-        kind = table.format
-    with tqdm(unit=" rows", unit_scale=True, disable=None, delay=1) as bar:
-        if kind in ("csv", "tsv"):
-            with _text_file(output, table.encoding) as file:
-                rows = _added(table, addition, bar)
-                file.writelines(_appended(table, rows) if kind == table.format else _delimited(table, rows, kind))
-            return
-        assert output is not None
-        with replacing(output) as scratch:
-            if kind == "parquet":
-                _write_parquet(table, addition, scratch, bar)
-            else:
-                from kindof.tables import xlsx
+    """Write `table` with the new columns, and close it. Without an `output`, it goes as text to standard output."""
+    kind, output = check_addition(table, addition.types, output), output or STANDARD
+    names, added = list(addition.types), _added(table, addition)
+    if kind in formats.SEPARATORS:
+        _write_text(table, names, added, kind, output)
+        return
+    with replacing(output) as scratch:
+        if kind == "parquet":
+            from kindof.tables.parquet.write import write_parquet
 
-                rows = _added(table, addition, bar)
-                if table.format == "xlsx":
-                    xlsx.add_cells(table, rows, scratch)
-                else:
-                    xlsx.write_new(_aligned(table, rows), scratch)
-
-
-def _added(table: Table, addition: Addition, bar: Any) -> Iterator[tuple[Row, Cells]]:
-    """Every row of the file with its new cells. Rows above the header and empty rows get none."""
-    yield from ((row, ()) for row in table.above)
-    yield table.header, tuple(addition.types)
-    at = addition.column
-    while rows := list(islice(table.rows, BATCH)):
-        values = addition.values([text(row.cells[at]) if at < len(row.cells) else "" for row in rows])
-        for row, cells in zip(rows, values, strict=True):
-            yield row, cells if len(row.cells) > 1 or any(map(text, row.cells)) or table.format == "parquet" else ()
-        bar.update(len(rows))
-
-
-@contextmanager
-def _text_file(output: PathLike | None, encoding: str) -> Iterator[IO[str]]:
-    if output is None:
-        sys.stdout.flush()
-        file = io.TextIOWrapper(sys.stdout.buffer, encoding, newline="")
-        try:
-            yield file
-        finally:
-            file.detach()
-    else:
-        with replacing(output) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
-            yield file
-
-
-def _joined(cells: Sequence[Any], separator: str) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=separator).writerow(cells)
-    return buffer.getvalue()[:-2]
-
-
-def _appended(table: Table, rows: Iterable[tuple[Row, Cells]]) -> Iterator[str]:
-    """The original characters of each row, with the new cells put in before its line end."""
-    width, separator = len(table.header.cells), table.separator
-    endings: dict[Cells, str] = {}
-    for row, cells in rows:
-        if not cells:
-            yield row.raw
-            continue
-        if cells not in endings:
-            if len(endings) > 200_000:
-                endings.clear()
-            endings[cells] = _joined([None, *map(as_text, cells)], separator)
-        body = row.raw.rstrip("\r\n")
-        end = row.raw[len(body) :]
-        if len(row.cells) > width:  # Only empty cells can lie beyond the header.
-            body = body.rsplit(separator, len(row.cells) - width)[0]
-        yield f"{body}{separator * (width - len(row.cells))}{endings[cells]}{end}"
-
-
-def _aligned(table: Table, rows: Iterable[tuple[Row, Cells]]) -> Iterator[list[Any]]:
-    width = len(table.header.cells)
-    for row, cells in rows:
-        yield (
-            [*row.cells[:width], *[None] * (width - len(row.cells)), *cells, *row.cells[width:]] if cells else row.cells
-        )
-
-
-def _delimited(table: Table, rows: Iterable[tuple[Row, Cells]], kind: str) -> Iterator[str]:
-    # In a workbook or in Parquet text is marked as text, and in CSV it no longer would be.
-    typed = table.format in ("xlsx", "parquet")
-    for cells in _aligned(table, rows):
-        yield _joined(list(map(as_text, cells)) if typed else cells, "," if kind == "csv" else "\t") + "\n"
-
-
-def _write_parquet(table: Table, addition: Addition, path: Path, bar: Any) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    width = len(table.header.cells)
-    if table.format == "parquet":
-        schema = table.source.schema_arrow
-        batches = (batch.columns for batch in parquet_batches(table.source, table.name))
-    else:
-        schema = pa.schema(
-            [(text(name) or f"column {at + 1}", pa.string()) for at, name in enumerate(table.header.cells)]
-        )
-        batches = ([pa.array(column, pa.string()) for column in batch] for batch in _text_columns(table, width))
-    for name, kind in addition.types.items():
-        schema = schema.append(pa.field(name, pa.float64() if kind is float else pa.string()))
-    with pq.ParquetWriter(path, schema) as writer:
-        for columns in batches:
-            added = addition.values([text(cell) for cell in columns[addition.column].to_pylist()])
-            writer.write_batch(pa.record_batch([*columns, *map(list, zip(*added, strict=True))], schema=schema))
-            bar.update(len(added))
-
-
-def _text_columns(table: Table, width: int) -> Iterator[list[list[str | None]]]:
-    filled = (row for row in table.rows if any(map(text, row.cells)))
-    while rows := list(islice(filled, BATCH)):
-        if beyond := next((row for row in rows if any(map(text, row.cells[width:]))), None):
-            raise KindofError(f"{table.name}, line {beyond.line}: a cell has no header, which Parquet cannot hold")
-        padded = (islice(chain(row.cells, [None] * width), width) for row in rows)
-        yield [[None if cell is None else str(cell) for cell in column] for column in zip(*padded, strict=True)]
+            write_parquet(table, addition.types, added, scratch)
+        else:
+            _write_workbook(table, addition, added, scratch, formats.ending(output))
+        table.close()  # Windows cannot replace a file that is open, and the output may be the input.
 
 
 def write_rows(rows: Iterable[Sequence[Any]], output: PathLike | None) -> None:
-    """A new table as CSV, TSV or xlsx, in which text stays text."""
-    kind = FORMATS.get(Path(output or "table.csv").suffix.lower())
-    if kind == "xlsx" and output:
-        from kindof.tables.xlsx import write_new
+    """A new table, whose first row is its header. Text stays text. Without an `output`, CSV goes to standard output."""
+    rows, output = iter(rows), output or STANDARD
+    names = next(rows)
+    kind = output_format(output, names) or "csv"
+    if kind in formats.SEPARATORS:
+        with text_output(output, "utf-8") as write:
+            for cells in chain([names], rows):
+                write(joined(new_cells(cells, "."), formats.SEPARATORS[kind]) + "\n")
+        return
+    with replacing(output) as scratch:
+        if kind == "parquet":
+            from kindof.tables.parquet.write import write_new_parquet
 
-        with replacing(output) as scratch:
-            write_new(map(list, rows), scratch)
-    elif kind in ("csv", "tsv"):
-        with _text_file(output, "utf-8") as file:
-            writer = csv.writer(file, delimiter="," if kind == "csv" else "\t", lineterminator="\n")
-            writer.writerows(map(as_text, row) for row in rows)
+            write_new_parquet(names, list(rows), scratch)
+        else:
+            from kindof.tables.xlsx.new import write_workbook
+
+            write_workbook(chain([names], rows), scratch, formats.ending(output))
+
+
+def _added(table: Table, addition: Addition) -> Added:
+    if not sys.stderr.isatty():
+        yield from ((block, addition.cells(block)) for block in table.blocks)
+        return
+    from tqdm import tqdm
+
+    with tqdm(unit=" rows", unit_scale=True, delay=1) as bar:
+        for block in table.blocks:
+            yield block, addition.cells(block)
+            bar.update(len(block.lines))
+
+
+def _write_text(table: Table, names: list[str], added: Added, kind: str, output: PathLike) -> None:
+    encoding, mark = "utf-8", ""
+    if isinstance(table, TextTable):
+        encoding, mark = table.encoding, table.mark
+        # Terminals, pipes and readers of CSV do not expect UTF-16, which is Excel's "Unicode Text".
+        if codecs.lookup(encoding).name.startswith(("utf-16", "utf-32")):
+            if is_stream(output):
+                encoding, mark = "utf-8", ""
+            elif kind != table.format:
+                encoding, mark = "utf-8", MARK
+    with text_output(output, encoding) as write:
+        write(mark)
+        for piece in _as_text(table, names, added, kind):
+            write(piece)
+        table.close()
+
+
+def _as_text(table: Table, names: list[str], added: Added, kind: str) -> Iterator[str]:
+    if not isinstance(table, TextTable):
+        rows = _all_rows(table, names, added, lambda cells: new_cells(cells, "."), lambda cells: new_cells(cells, "."))
+    elif kind != table.format:
+        decimal = table.decimal
+        rows = _all_rows(table, names, added, list, lambda cells: new_cells(cells, decimal))
     else:
-        raise KindofError(f"{output}: the name must end in .csv, .tsv or .xlsx")
+        return appended(table, names, added)
+    return (joined(cells, formats.SEPARATORS[kind]) + "\n" for cells in rows)
+
+
+def _write_workbook(table: Table, addition: Addition, added: Added, path: Path, ending: str) -> None:
+    from kindof.tables.xlsx.edit import add_columns
+    from kindof.tables.xlsx.new import numbers_in, write_workbook
+    from kindof.tables.xlsx.read import WorkbookTable
+
+    if isinstance(table, WorkbookTable):
+        add_columns(table, addition, added, path, ending)
+    else:
+        typed = numbers_in(table.decimal) if isinstance(table, TextTable) else list
+        write_workbook(_all_rows(table, list(addition.types), added, typed, list), path, ending)
+
+
+def _all_rows(
+    table: Table,
+    names: list[str],
+    added: Added,
+    old: Callable[[Sequence[Any]], list[Any]],
+    new: Callable[[Sequence[Any]], list[Any]],
+) -> Iterator[list[Any]]:
+    """Every row, for a file of another format. `old` converts a row's own cells, and `new` the added ones."""
+    width = len(table.names)
+    heading = list if isinstance(table, TextTable) else old  # A header's 2024 is a name, not a number.
+    yield from (heading(row.cells) for row in table.above)
+    if table.header_line is not None:
+        yield [*heading(table.names), *new(names)]
+    for block, cells_added in added:
+        for cells, more in zip(block.rows(), cells_added, strict=True):
+            row = old(cells)
+            if table.format == "parquet" or len(cells) > 1 or not is_blank(cells):
+                row = [*row[:width], *[None] * (width - len(row)), *new(more), *row[width:]]
+            yield row

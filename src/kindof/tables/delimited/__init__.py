@@ -1,0 +1,1 @@
+"""CSV and TSV: tables as text, with a separator between the cells."""
