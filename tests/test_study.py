@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import sqlite3
 import threading
@@ -10,48 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import openpyxl
 import pytest
-from studies import WORDS, fields, offered, serving
+from studies import WORDS, Person, create, exported, fields, followed, offered, progress, rows, serving
 
 from kindof import KindofError
-from kindof.study import results, sessions
+from kindof.study import participants, trials
 from kindof.study.database import Study
 from kindof.study.web import make_app
 
 
-@pytest.fixture
-def create(cli, tmp_path):
-    def create(*options):
-        (tmp_path / "words.txt").write_text("\n".join(WORDS) + "\n\n")
-        cli("study", "create", "s.db", "--words", "words.txt", *options)
-        return Study(tmp_path / "s.db")
-
-    return create
-
-
-class Person:
-    def __init__(self, study, name=""):
-        self.client = make_app(study).test_client()
-        self.consent = fields(self.client.get("/", query_string={"participant": name}).text)
-        self.joined = self.client.post("/consent", data=self.consent)
-
-    def form(self, query="", **values):
-        page = self.client.get(f"/trial{query}").text
-        return fields(page) | {"answer": min(offered(page), default="thing")} | values
-
-    def send(self, form):
-        return self.client.post("/answer", data=form).status_code
-
-    def finish(self, **values):
-        while "position" in (form := self.form(**values)):
-            assert self.send(form) == 303
-
-
-def rows(study):
-    return results.responses(study)[1]
-
-
-def test_create_shows_the_nouns_and_never_overwrites(cli, create, tmp_path):
-    create()
+def test_create_shows_the_nouns_and_never_overwrites(cli, tmp_path):
+    create(cli)
     before = (tmp_path / "s.db").read_bytes()
     assert "never overwritten" in cli("study", "create", "s.db", status=1).stderr
     assert (tmp_path / "s.db").read_bytes() == before
@@ -67,47 +33,49 @@ def test_word_lists(cli, tmp_path):
     assert not (tmp_path / "b.db").exists()
 
 
-def test_the_format_is_checked(create, tmp_path):
-    with create().transaction(write=True) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(KindofError, match="format 2"):
+def test_the_format_is_checked(cli, tmp_path):
+    with create(cli).transaction(write=True) as db:
+        db.execute("PRAGMA user_version = 3")
+    with pytest.raises(KindofError, match="format 3"):
         Study(tmp_path / "s.db")
     with pytest.raises(KindofError, match="not a database"):
         Study(tmp_path / "words.txt")
 
 
-def test_an_export_is_a_gold_standard_with_the_same_agreement(cli, create):
-    study = create("--checks", 1)
+def test_an_export_is_a_gold_standard_with_the_same_agreement(cli):
+    study = create(cli, "--checks", 1)
     for at in range(5):
         Person(study, f"p{at}").finish(**({"unknown": "1"} if at == 4 else {}))
     assert len({(row["word"], row["position"], row["order_shown"]) for row in rows(study)}) > 25
-    cli("study", "export", "s.db", "-o", "lab.csv")
-    scored = json.loads(cli("evaluate", "lab.csv", "--format", "json").stdout)
+    cli("study", "export", "s.db", "-o", "eval/gold/lab.csv")
+    scored = json.loads(cli("evaluate", "eval/gold/lab.csv", "--format", "json").stdout)
     analysed = json.loads(cli("study", "analyse", "s.db", "--format", "json").stdout)
     assert (scored["nouns"], scored["votes"], scored["skipped"]["reasons"]) == (6, 24, {"no answer": 6})
     assert analysed["agreement"] == {key: value for key, value in scored["agreement"].items() if key != "by_noun"}
     assert "100.0% of 6" in cli("study", "analyse", "s.db").stdout
 
 
-def test_requests_sent_twice_count_once(create):
-    person = Person(study := create(), "p")
+def test_requests_sent_twice_count_once(cli):
+    person = Person(study := create(cli), "p")
     first = person.form()
     assert person.client.post("/consent", data=person.consent).status_code in (303, 403)
     assert [person.send(first), person.send(first)] == [303, 303]
-    changed = person.form("?back", answer="entity" if first["answer"] != "entity" else "object")
+    changed = person.form("&back", answer="entity" if first["answer"] != "entity" else "object")
     assert [person.send(changed), person.send(changed), person.send(first)] == [303, 303, 409]
     assert [(row["answer"], row["changes"]) for row in rows(study)] == [(changed["answer"], 1)]
 
 
-def test_consent_sent_twice_before_its_reply_enrols_once(create):
-    app = make_app(study := create())
-    client = app.test_client(use_cookies=False)
-    page = client.get("/?participant=p")
-    cookie = {"Cookie": page.headers["Set-Cookie"].split(";")[0]}
-    replies = [client.post("/consent", data=fields(page.text), headers=cookie) for _ in range(2)]
-    assert (
-        len({reply.headers["Set-Cookie"].split(";")[0] for reply in replies}) == len(results.responses(study)[0]) == 1
-    )
+@pytest.mark.parametrize("name", ["p", ""])
+def test_consent_sent_twice_enrols_once(cli, name):
+    person = Person(study := create(cli), name)
+    again = person.client.post("/consent", data=person.consent)
+    assert (again.location, len(progress(study))) == (person.joined.location, 1)
+
+
+def test_a_consent_page_that_was_used_does_not_lead_the_next_person_into_that_session(cli):
+    person = Person(create(cli))
+    person.send(person.form())
+    assert "I agree" in followed(person.client, person.client.post("/consent", data=person.consent)).text
 
 
 @pytest.mark.parametrize(
@@ -121,30 +89,126 @@ def test_consent_sent_twice_before_its_reply_enrols_once(create):
         ({"answer": "x" * 20_000}, 413),
     ],
 )
-def test_bad_answers_are_refused(create, change, status):
-    person = Person(study := create())
+def test_bad_answers_are_refused(cli, change, status):
+    person = Person(study := create(cli))
     assert (person.send(person.form(**change)), rows(study)) == (status, [])
 
 
-def test_knowing_an_id_opens_nothing(create):
-    ann = Person(study := create(), "ann")
+def test_knowing_an_id_opens_nothing(cli):
+    ann = Person(study := create(cli), "ann")
     ann.send(ann.form())
-    other = Person(study, "ann")
-    assert (
-        other.joined.status_code,
-        other.client.get("/trial?back").status_code,
-        other.send(ann.form("?back", answer="entity")),
-    ) == (409, 403, 403)
-    assert [ann.client.get(f"/results-{secret}").status_code for secret in ("ann", "é", study.settings.secret)] == [
-        404,
-        404,
-        200,
+    other = Person(study, "bob")
+    as_ann = other.consent | {"participant": "ann"}
+    change = ann.form("&back", answer="entity") | as_ann
+    replies = [
+        other.client.get("/trial?participant=ann&back"),
+        other.client.post("/consent", data=as_ann),
+        other.client.post("/carry-on", data=as_ann),
+        other.client.post("/carry-on?resume=guess", data=as_ann),
+        other.client.post("/answer", data=change),
     ]
+    assert [followed(other.client, reply).status_code for reply in replies] == [409, 409, 409, 403, 403]
+    assert [row["changes"] for row in rows(study)] == [0]
+    secrets = ("ann", "é", study.settings.secret)
+    assert [ann.client.get(f"/results-{secret}").status_code for secret in secrets] == [404, 404, 200]
 
 
-def test_markup_and_formulas_stay_text(cli, create, tmp_path):
+@pytest.mark.parametrize(
+    ("options", "query"),
+    [
+        ((), "workerId=X&assignmentId=7&hitId=8"),
+        ((), "id=7&prolific_pid=X"),
+        ((), "participantId=X"),
+        ((), "participant=&survey_code=+X"),
+        (("--id-parameter", "subject"), "participant=7&subject=X"),
+        (("--id-parameter", "subject"), "PROLIFIC_PID=X"),
+    ],
+)
+def test_the_id_is_found_in_the_link(cli, options, query):
+    client = make_app(study := create(cli, *options)).test_client()
+    page = client.post("/consent", data=fields(client.get(f"/?{query}").text), follow_redirects=True).text
+    assert (progress(study), "Instructions" in page) == ({"X": 0}, True)
+
+
+@pytest.mark.parametrize("name", ["{{%PROLIFIC_PID%}}", "%SURVEY_CODE%", "x" * 129, "a\nb", "anonymous-0123456789"])
+def test_what_is_no_id_enrols_nobody(cli, name):
+    client = make_app(study := create(cli)).test_client()
+    form = fields(client.get("/").text) | {"participant": name}
+    assert client.get("/", query_string={"participant": name}).status_code in (400, 404)
+    assert (client.post("/consent", data=form).status_code in (400, 404), progress(study)) == (True, {})
+
+
+def test_a_study_that_uses_ids_takes_nobody_without_one_unless_told_to(cli):
+    client = make_app(study := create(cli, "--id-parameter", "PROLIFIC_PID")).test_client()
+    form = fields(client.get("/?PROLIFIC_PID=X").text) | {"participant": ""}
+    assert [client.get("/").status_code, client.post("/consent", data=form).status_code] == [403, 403]
+    Person(study, client=make_app(study, allow_anonymous=True).test_client())
+    assert [name[:10] for name in progress(study)] == ["anonymous-"]
+
+
+def test_a_resume_link_expires(cli, monkeypatch):
+    Person(study := create(cli), "ann")
+    assert "no participant 'Ann'" in cli("study", "resume", "s.db", "Ann", status=1).stderr
+    monkeypatch.setattr(participants, "RESUME_DAYS", -1)
+    link = cli("study", "resume", "s.db", "ann").stdout.strip()
+    assert "too old" in make_app(study).test_client().get(link).text
+
+
+def test_a_full_study_says_so_before_consent(cli):
+    study = create(cli, "--max-participants", 1)
+    late = make_app(study).test_client()
+    form = fields(late.get("/?participant=bob").text)
+    ann = Person(study, "ann")
+    for reply in late.get("/?participant=bob"), late.post("/consent", data=form):
+        assert ("<h1>This study is full</h1>" in reply.text, "I agree" in reply.text) == (True, False)
+    assert "Question 1" in ann.client.get("/?participant=ann", follow_redirects=True).text
+
+
+def test_dont_know_is_shown_on_going_back_and_is_not_offered_in_a_check(cli):
+    person = Person(create(cli, "--checks", 1), "p")
+    seen = Counter()
+    while "position" in fields(page := person.page()):
+        is_check = "Attention check" in page
+        status = person.send(person.form(unknown="1"))
+        if is_check:
+            person.send(person.form())
+        seen[is_check, 'name="unknown"' in page, status, "You answered that" in person.page("&back")] += 1
+    assert seen == {(False, True, 303, True): 6, (True, False, 400, False): 1}
+
+
+def test_without_javascript_the_server_times_the_answer(cli):
+    person = Person(study := create(cli))
+    form = person.form()
+    time.sleep(0.05)
+    person.send(form)
+    assert [(row["response_ms"] >= 50, row["reloads"]) for row in rows(study)] == [(True, 0)]
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [("--completion-url", "javascript:alert(1)"), ("--completion-url", "example.org"), ("--id-parameter", "?PID=")],
+)
+def test_bad_settings_make_no_study(cli, tmp_path, option, value):
+    assert option in cli("study", "create", "s.db", option, value, status=1).stderr
+    assert not (tmp_path / "s.db").exists()
+
+
+def test_free_answers_are_counted_together_and_senses_apart(cli):
+    study = create(cli, "--free-answers", words=["crane.n.04", "crane.n.05"])
+    typed = ["A snake", "snake", "Snakes.", "a kind of snake", "news"]
+    for answer in typed:
+        Person(study).finish(answer=answer)
+    assert {row["answer"] for row in exported(cli)} == set(typed)
+    page = make_app(study).test_client().get(f"/results-{study.settings.secret}").text
+    for shown in page, cli("study", "analyse", "s.db").stdout:
+        assert shown.count("snake 4, news 1") == 2
+        assert "crane (lifting device, crane.n.04)" in shown
+        assert "crane (wading bird, crane.n.05)" in shown
+
+
+def test_markup_and_formulas_stay_text(cli, tmp_path):
     (tmp_path / "consent.txt").write_text("<script>alert(1)</script>")
-    study = create("--free-answers", "--consent", "consent.txt")
+    study = create(cli, "--free-answers", "--consent", "consent.txt")
     assert "<script>" not in make_app(study).test_client().get("/").text
     person = Person(study, "=HYPERLINK(1)<img src=x>")
     person.finish(answer="@SUM(1)<img src=x>")
@@ -152,7 +216,7 @@ def test_markup_and_formulas_stay_text(cli, create, tmp_path):
         "<img src=x" not in person.client.get(page).text
         for page in ("/trial", "/trial?back", f"/results-{study.settings.secret}")
     )
-    row = next(csv.DictReader(io.StringIO(cli("study", "export", "s.db").stdout)))
+    row = exported(cli)[0]
     assert (row["participant"][:2], row["answer"][:2], row["task"]) == ("'=", "'@", "free")
     cli("study", "export", "s.db", "-o", "out.xlsx")
     assert "f" not in {cell.data_type for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active for cell in row}
@@ -160,35 +224,27 @@ def test_markup_and_formulas_stay_text(cli, create, tmp_path):
     assert (rows(study), b"HYPERLINK" in study.path.read_bytes()) == ([], False)
 
 
-def test_subsets_are_balanced_and_abandoned_places_are_given_again(create, monkeypatch):
-    study = create("--per-participant", 2)
+def test_subsets_are_balanced_and_abandoned_places_are_given_again(cli, monkeypatch):
+    study = create(cli, "--per-participant", 2)
     for _ in range(2):
         Person(study)
-    monkeypatch.setattr(sessions, "ABANDONED_AFTER", -1)
+    monkeypatch.setattr(trials, "ABANDONED_AFTER", -1)
     for _ in range(9):
         Person(study).finish()
     assert set(Counter(row["word"] for row in rows(study)).values()) == {3}
 
 
-def test_attention_checks_exclude_only_at_export(cli, create):
-    study = create("--checks", 2, "--free-answers", "--completion-code", "C0DE")
-    Person(study, "careless").finish(answer="whatever")
-    careful = Person(study, "careful")
-    while "C0DE" not in (page := careful.client.get("/trial").text):
-        careful.send(careful.form(answer=page.partition("“")[2].partition("”")[0].upper() or "thing"))
+def test_attention_checks_exclude_only_at_export(cli):
+    study = create(cli, "--checks", 2, "--free-answers")
+    Person(study, "careless").finish()
+    Person(study, "careful").finish(careful=True)
     for options, expected in [((), {"careful": 6, "careless": 6}), (("--max-failed", 1), {"careful": 6})]:
-        assert (
-            Counter(
-                row["participant"]
-                for row in csv.DictReader(io.StringIO(cli("study", "export", "s.db", *options).stdout))
-            )
-            == expected
-        )
+        assert Counter(row["participant"] for row in exported(cli, *options)) == expected
 
 
-def test_a_full_disk_is_an_error_and_not_a_false_save(create, monkeypatch):
+def test_a_full_disk_is_an_error_and_not_a_false_save(cli, monkeypatch):
     """SQLite's page limit raises the same SQLITE_FULL as a disk does."""
-    study, connect = create("--free-answers"), Study.connect
+    study, connect = create(cli, "--free-answers"), Study.connect
     people = [Person(study) for _ in range(8)]
 
     def limited(self):
@@ -202,8 +258,8 @@ def test_a_full_disk_is_an_error_and_not_a_false_save(create, monkeypatch):
 
 
 @pytest.mark.slow
-def test_200_participants_at_once_with_the_server_killed(create):
-    study, acknowledged, ready = create(), {}, threading.Barrier(200)
+def test_200_participants_at_once_with_the_server_killed(cli):
+    study, acknowledged, ready = create(cli), {}, threading.Barrier(200)
     transport = httpx.HTTPTransport(limits=httpx.Limits(max_connections=None, max_keepalive_connections=0))
 
     def take_part(number):
