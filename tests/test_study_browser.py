@@ -138,13 +138,13 @@ def test_a_double_click_is_one_answer(run, browser, options):
     page = begin(browser(address, **options))
     click = page.touchscreen.tap if options is PHONE else page.mouse.click
     for done, gap in enumerate([0, 0.2, 0.3], 1):
-        time.sleep(0.6)
+        page.wait_for_load_state()
+        time.sleep(0.7)
         box = page.get_by_role("button", name="I don't know").bounding_box()
-        with page.expect_navigation():
-            click(box["x"] + 20, box["y"] + 20)
-            time.sleep(gap)
-            click(box["x"] + 20, box["y"] + 20)
-        time.sleep(0.2)
+        click(box["x"] + 20, box["y"] + 20)
+        time.sleep(gap)
+        click(box["x"] + 20, box["y"] + 20)
+        time.sleep(0.3)
         shows(page, f"Question {done + 1} of")
         assert len(rows(study)) == done
 
