@@ -49,10 +49,11 @@ def label(
     with table_of_nouns(file, column, no_header, sheet, encoding) as (table, at):
         labels = ByText(at, partial(_labelled, Answerer(**settings)))
         write_added(table, Addition(types, labels, at), output)
-    note(f"Labelled {labels.outcomes['found'] + labels.outcomes['head']:,} rows.")
+    outcomes = labels.outcomes()
+    note(f"Labelled {outcomes['found'] + outcomes['head']:,} rows.")
     for outcome, remark in _REMARKS.items():
-        if labels.outcomes[outcome]:
-            note(f"{labels.outcomes[outcome]:,} {remark}, such as {labels.examples[outcome][:40]!r}.")
+        if outcomes[outcome]:
+            note(f"{outcomes[outcome]:,} {remark}, such as {labels.examples[outcome][:40]!r}.")
 
 
 def _labelled(answerer: Answerer, texts: list[str]) -> list[tuple[Cells, str]]:

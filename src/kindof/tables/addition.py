@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse
-from operator import itemgetter
+from itertools import islice
 from typing import Any
 
 from kindof.tables.table import Block
@@ -40,25 +39,40 @@ class ByText:
     """
 
     def __init__(self, column: int, answer: Callable[[list[str]], Sequence[tuple[Cells, str]]]) -> None:
-        self.outcomes: Counter[str] = Counter()
         self.examples: dict[str, str] = {}
         """The first text that had each outcome."""
         self._column, self._answer = column, answer
-        self._known: dict[str, tuple[Cells, str]] = {}
+        self._forgotten: Counter[str] = Counter()
+        # These three hold the remembered texts in the same order.
+        self._rows: Counter[str] = Counter()
+        self._cells: dict[str, Cells] = {}
+        self._outcomes: list[str] = []
         self._characters = 0
 
     def __call__(self, block: Block) -> list[Cells]:
+        if len(self._cells) > REMEMBERED or self._characters > _REMEMBERED_CHARACTERS:
+            self._forget()
         texts = block.texts(self._column)
-        if len(self._known) > REMEMBERED or self._characters > _REMEMBERED_CHARACTERS:
-            self._known, self._characters = {}, 0
-        if new := list(dict.fromkeys(filterfalse(self._known.__contains__, texts))):
-            self._learn(new)
-        found = list(map(self._known.__getitem__, texts))
-        self.outcomes.update(map(itemgetter(1), found))
-        return list(map(itemgetter(0), found))
+        self._rows.update(texts)
+        if unseen := len(self._rows) - len(self._cells):
+            latest = list(islice(reversed(self._rows), unseen))
+            self._learn(latest[::-1])
+        return list(map(self._cells.__getitem__, texts))
+
+    def outcomes(self) -> Counter[str]:
+        """How many rows have had each outcome."""
+        counted = self._forgotten.copy()
+        for outcome, rows in zip(self._outcomes, self._rows.values(), strict=True):
+            counted[outcome] += rows
+        return counted
 
     def _learn(self, texts: list[str]) -> None:
         self._characters += sum(map(len, texts))
         for text, (cells, outcome) in zip(texts, self._answer(texts), strict=True):
-            self._known[text] = cells, outcome
+            self._cells[text] = cells
+            self._outcomes.append(outcome)
             self.examples.setdefault(outcome, text)
+
+    def _forget(self) -> None:
+        self._forgotten = self.outcomes()
+        self._rows, self._cells, self._outcomes, self._characters = Counter(), {}, [], 0

@@ -26,6 +26,7 @@ __all__ = [
     "as_frame",
     "find_column",
     "read_frame",
+    "read_list",
     "read_rows",
     "read_table",
     "text",
@@ -104,6 +105,15 @@ def read_rows(
     with read_table(path, sheet=sheet, encoding=encoding, header=False, ragged=True) as table:
         header = [] if table.header_line is None else [Row(table.header_line, table.names)]
         return header + _filled_rows(table.blocks, table.name, limit, typed)
+
+
+def read_list(
+    path: PathLike, *, sheet: str | None = None, encoding: str = "utf-8", limit: int
+) -> list[tuple[int, str]]:
+    """The entries of a file that has one on each line, and no header, each with its line number."""
+    with read_table(path, sheet=sheet, encoding=encoding, header=False) as table:
+        rows = _filled_rows(table.blocks, table.name, limit, typed=False)
+    return [(row.line, ", ".join(filter(None, row.cells))) for row in rows]
 
 
 def _filled_rows(blocks: Iterable[Block], name: str, limit: int, typed: bool) -> list[Row]:

@@ -3,21 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, repeat
 from operator import itemgetter
-from typing import TextIO
+from typing import Any, TextIO
 
 from kindof.core.errors import KindofError
 from kindof.tables.cells import is_blank
 from kindof.tables.table import Block
 
-BLOCK = 2**16
+BLOCK = 2**18
 """The characters in a block. Small blocks stay in the processor's cache."""
 MAX_LINE = 10_000_000
 SWALLOWED = 3
 """A quoted cell of CSV is in doubt if it runs over this many lines, each of which looks like a row."""
+_NEEDS_QUOTES = re.compile(r'["\r\n]')
 
 
 @dataclass
@@ -27,7 +28,7 @@ class TextBlock(Block):
     """Each row as it was written, without its line end."""
     ends: list[str] = field(default_factory=list)
     even: bool = False
-    """Whether every row is known to have as many cells as the header."""
+    """Whether every row is known to have as many cells as the header, and no line to be blank."""
 
     def rows(self) -> Sequence[Sequence[str]]:
         return self.cells
@@ -36,6 +37,24 @@ class TextBlock(Block):
         if self.even:
             return list(map(str.strip, map(itemgetter(column), self.cells)))
         return [cells[column].strip() if column < len(cells) else "" for cells in self.cells]
+
+
+@dataclass
+class UnquotedBlock(TextBlock):
+    """Even rows without a quotation mark. One column can be cut from them without parsing the others."""
+
+    separator: str = ","
+
+    def rows(self) -> Sequence[Sequence[str]]:
+        return list(_parsed(self.bodies, self.separator))
+
+    def texts(self, column: int) -> list[str]:
+        cut = map(str.split, self.bodies, repeat(self.separator), repeat(column + 1))
+        return list(map(str.strip, map(itemgetter(column), cut)))
+
+
+def _parsed(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def split_lines(text: str) -> list[str]:
@@ -64,27 +83,30 @@ class Records:
     def blocks(self) -> Iterator[TextBlock]:
         while text := self._waiting + self._file.read(BLOCK) + read_line(self._file, self._name):
             self._waiting = ""
-            yield self._a_row_to_a_line(text) or self._row_by_row(split_lines(text))
-
-    def _parsed(self, lines: Iterator[str] | list[str]) -> "csv.Reader":  # type: ignore[name-defined]
-        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+            if block := self._a_row_to_a_line(text):
+                self._line += len(block.lines)
+            yield block or self._row_by_row(split_lines(text))
 
     def _a_row_to_a_line(self, text: str) -> TextBlock | None:
         """All the rows at once, if each is one sound line and all end alike. Most text is so."""
+        separator = self._separator
         end = "\r\n" if "\r" in text else "\n"
         *bodies, unended = text.split(end)
-        if unended or (end == "\r\n" and not text.count("\r") == text.count("\n") == len(bodies)):
+        within = "".join(bodies)
+        if unended or "\r" in within or "\n" in within:
             return None
+        has_blanks = self._width == 1 and not all(map(str.strip, bodies))  # In a list they have the right width.
+        lines, ends = range(self._line, self._line + len(bodies)), [end] * len(bodies)
+        if '"' not in text and self._width and set(map(str.count, bodies, repeat(separator))) == {self._width - 1}:
+            return UnquotedBlock(lines, [], bodies, ends, even=not has_blanks, separator=separator)
         try:
-            cells: list[Sequence[str]] = list(map(tuple, self._parsed(bodies)))
+            cells: list[Sequence[str]] = list(map(tuple, _parsed(bodies, separator)))
         except csv.Error:
             return None
         widths = set(map(len, cells))
         if len(cells) != len(bodies) or (self._width and max(widths) > self._width):
             return None
-        lines = range(self._line, self._line + len(cells))
-        self._line += len(cells)
-        return TextBlock(lines, cells, bodies, [end] * len(cells), even=widths == {self._width})
+        return TextBlock(lines, cells, bodies, ends, even=widths == {self._width} and not has_blanks)
 
     def _row_by_row(self, lines: list[str]) -> TextBlock:
         """The rows that begin in `lines`. The last may take more lines from the file."""
@@ -116,7 +138,7 @@ class Records:
 
     def _rows_from(self, lines: list[str], start: int) -> Iterator[tuple[list[str], list[str]]]:
         """Each row's cells and lines, up to and including the first row whose quotation marks are mere characters."""
-        reader, at = self._parsed(self._lines_from(lines, start)), start
+        reader, at = _parsed(self._lines_from(lines, start), self._separator), start
         try:
             for cells in reader:
                 raw = lines[at : start + reader.line_num]
@@ -168,9 +190,6 @@ class Records:
             body = quoted(body, separator)
         block.cells.append(cells)
         block.bodies.append(body)
-
-
-_NEEDS_QUOTES = re.compile(r'["\r\n]')
 
 
 def quoted(cell: str, separator: str) -> str:

@@ -3,7 +3,6 @@
 import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 from kindof.core.errors import KindofError
@@ -55,20 +54,28 @@ def new_cells(cells: Iterable[Any], decimal: str | None) -> list[Any]:
     ]
 
 
+class _Suffixes(dict[Cells, str]):
+    """What goes at the end of a row for its new cells. Each is worked out once, as many rows get the same."""
+
+    def __init__(self, table: TextTable) -> None:
+        self._separator, self._decimal = table.separator, table.decimal
+
+    def __missing__(self, cells: Cells) -> str:
+        if len(self) > REMEMBERED:
+            self.clear()
+        self[cells] = self._separator + joined(new_cells(cells, self._decimal), self._separator)
+        return self[cells]
+
+
 def appended(table: TextTable, names: Sequence[str], blocks: Iterable[tuple[Any, Sequence[Cells]]]) -> Iterator[str]:
     """The table's own characters, with each row's new cells put in before its line end. `names` head the new cells."""
-    separator, decimal = table.separator, table.decimal
-
-    @lru_cache(REMEMBERED)
-    def suffix(cells: Cells) -> str:
-        return separator + joined(new_cells(cells, decimal), separator)
-
+    known = _Suffixes(table)
     header = table.top.rstrip("\r\n")
-    yield table.top if table.header_line is None else header + suffix(tuple(names)) + table.top[len(header) :]
+    yield table.top if table.header_line is None else header + known[tuple(names)] + table.top[len(header) :]
     for block, added in blocks:
-        suffixes = list(map(suffix, added))
-        if not block.even or len(table.names) == 1:
-            suffixes = _after_uneven_rows(block, suffixes, len(table.names), separator)
+        suffixes = list(map(known.__getitem__, added))
+        if not block.even:
+            suffixes = _after_uneven_rows(block, suffixes, len(table.names), table.separator)
         pieces = [""] * (3 * len(suffixes))
         pieces[0::3], pieces[1::3], pieces[2::3] = block.bodies, suffixes, block.ends
         yield "".join(pieces)
@@ -78,5 +85,5 @@ def _after_uneven_rows(block: TextBlock, suffixes: list[str], width: int, separa
     """A short row is filled out to the header's `width` first, and an empty line stays empty."""
     return [
         separator * (width - len(cells)) + suffix if len(cells) > 1 or not is_blank(cells) else ""
-        for cells, suffix in zip(block.cells, suffixes, strict=True)
+        for cells, suffix in zip(block.rows(), suffixes, strict=True)
     ]
