@@ -1,20 +1,25 @@
-"""Compare the scores with the votes."""
+"""Compare the scores with the votes, and write both out as one tidy table."""
 
-from _stage import RESULTS, WORK, param, read, read_gold, run, sources, taxonomy, write
+import pandas as pd
+from _golds import read_scores, read_standard
+from _stage import FETCHED, RESULTS, WORK, param, read, read_gold, run, sources, taxonomy, write
 from _summary import write_summary
 
 from kindof.evaluation.experiment import measure
-from kindof.evaluation.scores import Scores
+from kindof.evaluation.export import tidy_table, write_export
+from kindof.gold.tallies import tally
 
 
 def main() -> None:
     wordnet, bootstrap = taxonomy(), (param("evaluate.resamples", int, 10), param("evaluate.seed", int))
-    metrics = {}
-    for source in sources():
-        folder = WORK / "scores" / source.name
-        scores = Scores(read(folder / "scores.parquet"), read(folder / "bare.parquet"), read(folder / "notes.json"))
-        metrics[source.name] = measure(source, read_gold(source.name), scores, wordnet, *bootstrap)
+    metrics, tables = {}, []
+    for name in (source.name for source in sources()):
+        standard, nouns, scores = read_standard(name), read_gold(name), read_scores(name)
+        words, features = tally(standard.answers, wordnet), read(WORK / "features" / name / "features.parquet")
+        metrics[name] = measure(standard, nouns, words, scores, wordnet, *bootstrap, fetched=FETCHED)
+        tables.append(tidy_table(name, nouns, words, features, scores, wordnet))
     write(metrics, RESULTS / "metrics.json")
+    write_export(pd.concat(tables), RESULTS / "tidy.csv")
     write_summary(metrics)
 
 

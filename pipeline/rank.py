@@ -1,20 +1,29 @@
-"""Score the pairs with each extractor alone, and with the fitted rankers."""
+"""Have each extractor alone, the fitted rankers and the systems in eval/predictions score pairs and answer words."""
 
-from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run, sources, write
+from _golds import read_standard, users_files, write_scores
+from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run, sources
 
 from kindof.evaluation.experiment import score_rankers
+from kindof.gold.tallies import require_words, tally
+from kindof.rankers.predictions import read_predictions
 
 
 def main() -> None:
     steps, rounds = param("rank.steps", int, 1), param("rank.rounds", int, 1)
     plugins = registry(steps=steps, rounds=rounds, development=read_gold(DEVELOPMENT))
+    wordnet, ablate = plugins.resources.taxonomy, False
+    systems = [read_predictions(file, wordnet) for file in users_files("eval/predictions")]
     for source in sources():
         name = source.name
+        words = require_words(tally(read_standard(name).answers, wordnet), name)
         features = read(WORK / "features" / name / "features.parquet")
-        scores = score_rankers(source, read_gold(name), features, plugins, param("rank.rankers", list), FETCHED)
-        write(scores.table, WORK / "scores" / name / "scores.parquet")
-        write(scores.bare, WORK / "scores" / name / "bare.parquet")
-        write(scores.notes, WORK / "scores" / name / "notes.json")
+        rankers = param("rank.rankers", list) + [
+            each for each in systems if each.knows_any(words.words["bare"].tolist())
+        ]
+        scores = score_rankers(
+            source, read_gold(name), words, features, plugins, rankers, ablate=ablate, fetched=FETCHED
+        )
+        write_scores(scores, name)
 
 
 run(main)

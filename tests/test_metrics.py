@@ -48,7 +48,7 @@ def test_comparisons_find_a_real_difference_and_no_other():
     per_noun = {
         name: pd.DataFrame({"em": 100.0 * (rng.random(300) < p)}) for name, p in [("a", 0.5), ("b", 0.5), ("c", 0.8)]
     }
-    found = {(row["a"], row["b"]): row["p"] < 0.05 for row in inference.compare(per_noun, "em", 100, 0)}
+    found = {(row["a"], row["b"]): row["p"] < 0.05 for row in inference.compare(per_noun, ["em"], 100, 0)}
     assert found == {("a", "b"): False, ("a", "c"): True, ("b", "c"): True}
 
 

@@ -99,6 +99,8 @@ def _histogram(shares: list[Any]) -> list[int]:
 
 def why_not_choices(gold: Gold) -> str | None:
     """Why the test does not apply to a gold, or None if it does."""
+    if gold.nouns.empty:
+        return "it has no noun with a candidate among its answers"
     ballots = gold.ballots[(gold.ballots["answer"] != "") & (gold.ballots["votes"] > 0)]
     totals = ballots.groupby("item")["votes"].sum()
     tasks = set(ballots["task"].str.lower())

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from kindof.core.arrays import expand, group_max, starts_of
-from kindof.evaluation.inference import interval
+from kindof.evaluation.inference import pooled_mean
 from kindof.gold.votes import Gold
 
 
@@ -26,13 +23,10 @@ def human_ceiling(gold: Gold, resamples: int = 1000, seed: int = 0) -> dict[str,
     own_votes = own.reindex(first["list"].to_numpy()[person] * size + row, fill_value=0).to_numpy()
     others = (gold.votes["votes"].to_numpy()[row] - own_votes).round(9)
     right = ((others == group_max(others, person)) & (others > 0))[row == picked[person]]
-    by_noun = pd.Series(100.0 * right).groupby(first["item"].to_numpy()).agg(["sum", "size"])
-    # The mean over respondents, written as a mean over nouns so that nouns can be resampled.
-    em = by_noun["sum"].sum() / by_noun["size"].sum()
-    influence = em + (by_noun["sum"] - em * by_noun["size"]) / by_noun["size"].mean()
+    em, interval = pooled_mean(100.0 * right, first["item"].to_numpy(), resamples, seed)
     return {
-        "em": round(float(em), 2),
-        "em_interval": np.clip(interval(influence, resamples, seed), 0, 100).tolist(),
+        "em": em,
+        "em_interval": interval,
         "respondents": int(ballots["list"].nunique()),
         "with_candidate": len(first),
         "with_candidate_share": round(100 * len(first) / ballots["list"].nunique(), 2),

@@ -7,18 +7,38 @@ from typing import Any
 
 import pandas as pd
 
+from kindof.evaluation.ablation import ablations, summarise_ablation
+from kindof.evaluation.asking import ask, fitted_words
+from kindof.evaluation.metrics import Judge
+from kindof.evaluation.open_measures import open_measures
+from kindof.evaluation.open_summary import summarise_open, summarise_ratings, summarise_semeval
 from kindof.evaluation.scores import Scores, fit_lineup, score_gold
+from kindof.evaluation.signature import signature
 from kindof.evaluation.summary import summarise
 from kindof.features.base import Extractor, extract
 from kindof.features.cache import extract_cached
 from kindof.features.utility import mcrae_utility
 from kindof.gold.human import MIN_VOTES, SETS, read_mcrae_norms
-from kindof.gold.sources import ABOUT
-from kindof.gold.votes import Gold, require_nouns, resolve
+from kindof.gold.sources import SHIPPED, GoldStandard, named_answers
+from kindof.gold.tallies import OpenGold
+from kindof.gold.votes import Gold, resolve
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.ancestors import FeatureRanker
 from kindof.rankers.base import Origin, Ranker
+from kindof.rankers.fitted import Learner
 from kindof.rankers.registry import STANDARD, Registry
+
+_SHOWN_NOTES = (
+    "asked",
+    "predictions",
+    "not_applicable",
+    "fitting",
+    "weights",
+    "fitted_on",
+    "settings",
+    "coverage",
+    "plugins",
+)
 
 
 @dataclass(frozen=True)
@@ -34,16 +54,19 @@ class Source:
         return self.name if self.built_in else ""
 
     def origin(self, taxonomy: Taxonomy) -> Origin:
-        return Origin(self.name, from_glosses=self.known_as == "definitions")
+        model_labelled = self.known_as in SHIPPED and SHIPPED[self.name].model_labelled
+        return Origin(self.name, from_glosses=self.known_as == "definitions", model_labelled=model_labelled)
 
 
 def find_candidates(source: Source, answers: pd.DataFrame, taxonomy: Taxonomy) -> Gold:
-    """Step 1: the table of pairs for the gold's nouns, with the votes beside it."""
-    return require_nouns(resolve(answers, taxonomy, MIN_VOTES.get(source.known_as, 0)), source.name)
+    """Step 1: the table of pairs for the gold's nouns, with the votes beside it. A rating is no vote."""
+    return resolve(answers[answers["rating"].isna()], taxonomy, MIN_VOTES.get(source.known_as, 0))
 
 
 def extract_features(source: Source, gold: Gold, registry: Registry, fetched: Path | None = None) -> pd.DataFrame:
     """Step 2: a column for each extractor that is applicable. `fetched` is the folder of the fetched sets."""
+    if gold.pairs.empty:
+        return pd.DataFrame(index=gold.pairs.index)
     resources, origin = registry.resources, source.origin(registry.resources.taxonomy)
     applicable = [each for each in registry.extractors if not FeatureRanker(each, resources).not_applicable(origin)]
     own = extract(_own_extractors(source, fetched), gold.pairs, resources)
@@ -53,37 +76,93 @@ def extract_features(source: Source, gold: Gold, registry: Registry, fetched: Pa
 def score_rankers(
     source: Source,
     gold: Gold,
+    open_gold: OpenGold,
     features: pd.DataFrame,
     registry: Registry,
     rankers: Sequence[str | Ranker] = STANDARD,
+    *,
+    ablate: bool = False,
     fetched: Path | None = None,
 ) -> Scores:
-    """Step 3: fit what must be fitted, and score the pairs with each extractor alone and with the `rankers`."""
-    resources = registry.resources
+    """Step 3: fit what must be fitted. Each extractor and the `rankers` score the pairs, and answer the words.
+
+    With `ablate`, so does each fitted ranker without each of its extractors.
+    """
+    resources, taxonomy = registry.resources, registry.resources.taxonomy
+    origin = source.origin(taxonomy)
     own = [FeatureRanker(each, resources) for each in _own_extractors(source, fetched)]
-    lineup = fit_lineup(registry.lineup([*own, *rankers]), gold, source.origin(resources.taxonomy), features, registry)
-    scores = score_gold(lineup, gold, features, resources.taxonomy)
-    scores.notes["coverage"] = resources.coverage(gold.pairs[gold.chosen])
-    scores.notes["plugins"] = registry.describe()
+    entries = registry.lineup([*own, *rankers])
+    lineup = fit_lineup(entries, gold, origin, features, registry)
+    scores = score_gold(lineup, gold, features, taxonomy)
+
+    learners = [each for each in entries if isinstance(each, Learner)] if ablate else []
+    planned = list(ablations(learners, lineup.rankers))
+    ablated = fit_lineup([each.learner for each in planned], gold, origin, features, registry)
+    scores.ablated = score_gold(ablated, gold, features, taxonomy).table
+    scores.said, scores.asked_pairs = ask([*lineup.rankers, *ablated.rankers], open_gold, resources)
+    scores.fitted = fitted_words([*lineup.rankers, *ablated.rankers], open_gold, taxonomy)
+    scores.notes |= {
+        "words": len(open_gold.words),
+        "ablated": {each.learner.name: {"ranker": each.ranker, "without": each.without} for each in planned},
+        "coverage": resources.coverage(gold.pairs[gold.chosen]),
+        "plugins": registry.describe(),
+    }
     return scores
 
 
 def measure(
-    source: Source, gold: Gold, scores: Scores, taxonomy: Taxonomy, resamples: int = 1000, seed: int = 0
+    standard: GoldStandard,
+    gold: Gold,
+    open_gold: OpenGold,
+    scores: Scores,
+    taxonomy: Taxonomy,
+    resamples: int = 1000,
+    seed: int = 0,
+    *,
+    fetched: Path | None = None,
 ) -> dict[str, Any]:
-    """Step 4: the figures that are reported."""
-    return {**summarise(source.name, gold, scores, taxonomy, resamples, seed), "about": ABOUT.get(source.known_as, "")}
+    """Step 4: the figures that are reported. A part that does not apply to this gold is None."""
+    bootstrap = resamples, seed
+    result = {
+        "gold": standard.name,
+        "open": None if standard.is_rated else summarise_open(open_gold, scores, *bootstrap),
+        "ratings": summarise_ratings(open_gold, scores, *bootstrap) if standard.is_rated else None,
+        "semeval": None,
+        **summarise(gold, scores, taxonomy, *bootstrap),
+        "ablation": None if standard.is_rated else _ablation(gold, open_gold, scores, *bootstrap),
+        "wordnet": taxonomy.edition,
+        "signature": signature(standard.name, gold, open_gold, scores.notes, taxonomy, *bootstrap),
+        **{key: scores.notes[key] for key in _SHOWN_NOTES if key in scores.notes},
+        "about": standard.about,
+        "model_labelled": standard.model_labelled,
+        "reading": list(standard.notes),
+    }
+    if standard.is_semeval:
+        result["semeval"] = summarise_semeval(open_gold, scores, _training_set(standard, fetched), *bootstrap)
+    return result
 
 
-def run_experiment(
-    source: Source, answers: pd.DataFrame, registry: Registry, rankers: Sequence[str | Ranker] = STANDARD
-) -> tuple[Gold, dict[str, Any]]:
-    """All four steps."""
-    taxonomy = registry.resources.taxonomy
-    gold = find_candidates(source, answers, taxonomy)
-    features = extract_features(source, gold, registry)
-    scores = score_rankers(source, gold, features, registry, rankers)
-    return gold, measure(source, gold, scores, taxonomy)
+def _ablation(
+    gold: Gold, open_gold: OpenGold, scores: Scores, resamples: int, seed: int
+) -> list[dict[str, Any]] | None:
+    ablated = scores.notes["ablated"]
+    if not ablated:
+        return None
+    names = [*ablated, *dict.fromkeys(each["ranker"] for each in ablated.values())]
+    top = {name: open_measures(scores.said_by(name), open_gold)[["top"]] for name in names}
+    per_word = [{name: figures[~scores.fitted_on(name)] for name, figures in top.items()}]
+    if not gold.nouns.empty:
+        judge, table = Judge(gold), scores.table.join(scores.ablated)
+        per_word.append({name: judge(table[name].to_numpy())[["ra", "em"]] for name in names})
+    return summarise_ablation(ablated, per_word, resamples, seed)
+
+
+def _training_set(standard: GoldStandard, fetched: Path | None) -> pd.DataFrame | None:
+    """The answers that go with one of SemEval's test sets, if they have been fetched."""
+    name = standard.name.removesuffix("test") + "training"
+    return (
+        named_answers(name, fetched) if standard.named and name in SETS and SETS[name].file(fetched).exists() else None
+    )
 
 
 def _own_extractors(source: Source, fetched: Path | None) -> list[Extractor]:

@@ -1,8 +1,8 @@
-"""An evaluation as a terminal table, JSON, Markdown, LaTeX or a DataFrame."""
+"""An evaluation as terminal tables, JSON, Markdown, LaTeX or a DataFrame."""
 
 import json
 import re
-from string import ascii_lowercase
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -10,16 +10,17 @@ from tabulate import tabulate
 
 from kindof.core.errors import KindofError
 from kindof.core.terminal import printable
-from kindof.evaluation.agreement import ALPHA
+from kindof.evaluation.sections import ANCESTOR_HEADERS, Score, Section, ancestor_section, general_notes, sections
 
 FORMATS = ("text", "json", "markdown", "latex")
-HEADERS = ["", "Ranker", "Nouns", "RankLoss", "RA", "EM", "Bare-word EM"]
+HEADERS = ANCESTOR_HEADERS
+SKIPPED_SHOWN = 10
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
           "<": r"\textless{}", ">": r"\textgreater{}", **{c: f"\\{c}" for c in "&%$#_{}"}}  # fmt: skip
 
 
 class Evaluation(dict[str, Any]):
-    """The figures of `kindof evaluate --format json`, as a dict that prints as a table."""
+    """The figures of `kindof evaluate --format json`, as a dict that prints as tables."""
 
     def __str__(self) -> str:
         return self.format()
@@ -27,8 +28,13 @@ class Evaluation(dict[str, Any]):
     __repr__ = __str__
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each ranker."""
-        return pd.DataFrame.from_dict(self["rankers"], orient="index")
+        """A row for each ranker, with its figures under every protocol. Those of SemEval begin `semeval_`."""
+        rows: dict[str, dict[str, Any]] = {}
+        for prefix, part in ("", self["open"]), ("", self["ratings"]), ("semeval_", self["semeval"]), ("", self):
+            for name, figures in part["rankers"].items() if part else ():
+                plain = {prefix + key: value for key, value in figures.items() if not isinstance(value, dict)}
+                rows.setdefault(name, {}).update(plain)
+        return pd.DataFrame.from_dict(rows, orient="index")
 
     def format(self, style: str = "text", *, details: bool = False) -> str:
         """`details` adds each ranker's worst misses and every answer that was not scored."""
@@ -36,106 +42,64 @@ class Evaluation(dict[str, Any]):
             raise KindofError(f"unknown format {style!r}; choose among {', '.join(FORMATS)}")
         if style == "json":
             return json.dumps(self, indent=1)
+        tables, notes = sections(self), general_notes(self)
         if style == "latex":
-            return self._latex()
-        escape = printable if style == "text" else _markdown
-        layout = "simple" if style == "text" else "github"
+            tables[0].notes.extend(notes)
+            return "\n\n".join(map(_latex_table, tables))
+        parts = [*tables, *self._lists(details), Section("", [], [], notes)]
+        return "\n\n".join(_plain_table(part, style) for part in parts)
 
-        def table(rows: list[list[Any]], headers: list[str]) -> str:
-            return tabulate(
-                [[escape(str(cell)) for cell in row] for row in rows], headers, layout, disable_numparse=True
-            )
-
-        rows = [
-            [f"{cell[0]} {cell[1]}".strip() if isinstance(cell, tuple) else cell for cell in row] for row in self.rows()
-        ]
-        notes = "\n".join(escape(note) if style == "text" else f"- {escape(note)}" for note in self.notes())
-        parts = [escape(self.heading()), table(rows, HEADERS), notes]
+    def _lists(self, details: bool) -> Iterator[Section]:
         if details:
-            misses = [
-                [ranker, miss["word"], " / ".join(miss["picked"]), " / ".join(miss["wanted"])]
-                for ranker, each in self["misses"].items()
-                for miss in each
-            ]
-            parts += ["Worst misses", table(misses, ["Ranker", "Word", "Picked", "Wanted"])]
-        if skipped := [list(row.values()) for row in self["skipped"]["answers"]]:
-            shown = skipped if details else skipped[:10]
-            more = f" (the first {len(shown)} of {len(skipped):,}; --details lists all)" if shown != skipped else ""
-            parts += [f"Not scored{more}", table(shown, ["Line", "Word", "Answer", "Votes", "Reason"])]
-        return "\n\n".join(parts)
+            for title, part in ("open", self["open"]), ("ancestor", self):
+                misses = [
+                    [ranker, miss["word"], " / ".join(miss["picked"]), " / ".join(miss["wanted"])]
+                    for ranker, each in (part["misses"].items() if part else ())
+                    for miss in each
+                ]
+                if misses:
+                    yield Section(f"Worst misses, {title} protocol", ["Ranker", "Word", "Picked", "Wanted"], misses, [])
+        if skipped := self["skipped"]["answers"]:
+            shown, heading = skipped, "Not scored under the ancestor protocol"
+            if not details and len(skipped) > SKIPPED_SHOWN:
+                shown = skipped[:SKIPPED_SHOWN]
+                heading += f" (the first {len(shown)} of {len(skipped):,}; --details lists all)"
+            yield Section(
+                heading, ["Line", "Word", "Answer", "Votes", "Reason"], [[*row.values()] for row in shown], []
+            )
 
     def heading(self) -> str:
-        skipped = self["skipped"]
-        return (
-            f"{self['gold']}: {self['nouns']:,} nouns and {self['votes']:,} votes scored; "
-            f"{skipped['nouns']:,} nouns and {skipped['votes']:,} votes not."
-        )
+        return ancestor_section(self).heading
 
     def rows(self) -> list[list[Any]]:
-        """The table's cells. A score is (its text, the letters of the rankers that it significantly beats)."""
-        letters = {name: ascii_lowercase[at % 26] + "'" * (at // 26) for at, name in enumerate(self["rankers"])}
-        beaten = {
-            (row["metric"], *((row["a"], row["b"]) if row["difference"] > 0 else (row["b"], row["a"])))
-            for row in self["comparisons"]
-            if row["p"] < ALPHA
-        }
-
-        def score(name: str, figures: dict[str, Any], metric: str) -> tuple[str, str]:
-            marks = "".join(letter for other, letter in letters.items() if (metric, name, other) in beaten)
-            return "{:.1f} [{:.1f}, {:.1f}]".format(figures[metric], *figures[f"{metric}_interval"]), marks
-
-        rows: list[list[Any]] = [
-            [
-                letters.get(name, ""),
-                name,
-                each["nouns"],
-                each["rank_loss"],
-                *(score(name, each, m) for m in ("ra", "em", "bare_em")),
-            ]
-            for name, each in {**self["rankers"], "random": self["random"]}.items()
-        ]
-        rows += [["", name, "", "", "n/a", "n/a", "n/a"] for name in self["not_applicable"]]
-        if self["ceiling"]:
-            rows.append(["", "one person", "", "", "", score("", self["ceiling"], "em"), ""])
-        return rows
+        return ancestor_section(self).rows
 
     def notes(self) -> list[str]:
-        notes = [self["about"]] if self.get("about") else []
-        notes.append(
-            "Brackets hold 95% bootstrap intervals. A score's letters are the rankers that it beats "
-            f"(Wilcoxon signed-rank with Holm's correction, p < {ALPHA})."
-        )
-        by_source: dict[str, list[str]] = {}
-        for name, source in self["fitted_on"].items():
-            by_source.setdefault(source, []).append(name)
-        notes += [f"{', '.join(names)}: fitted on {source}." for source, names in by_source.items()]
-        notes += [f"{name} is not applicable: it {reason}." for name, reason in self["not_applicable"].items()]
-        notes += [
-            f"{name} is scored only on the words that it was not fitted on; --test-words puts all on a par."
-            for name, figures in self["rankers"].items()
-            if figures["nouns"] < self["nouns"]
-        ]
-        if ceiling := self["ceiling"]:
-            share = ceiling["with_candidate_share"]
-            notes.append(
-                f"One person is scored against the rest, on the {share:.0f}% of answer lists that hold a candidate."
-            )
-        if (coverage := self["coverage"])["never_counted"]:
-            never, pairs = coverage["never_counted"], coverage["pairs"]
-            notes.append(f"{never:,} of {pairs:,} pairs were never counted; PMI and LR give them 0.")
-        if share := self.get("agreement", {}).get("clear_favourite"):
-            notes.append(f"{share:.1%} of the nouns have a clear favourite (p < {ALPHA}).")
-        return [*notes, self["signature"]]
+        return [*ancestor_section(self).notes, *general_notes(self)]
 
-    def _latex(self) -> str:
-        def cell(value: Any) -> str:
-            if isinstance(value, tuple):
-                return value[0] + (f"$^{{{value[1]}}}$" if value[1] else "")
-            return _latex(str(value))
 
-        body = tabulate([list(map(cell, row)) for row in self.rows()], HEADERS, "latex_raw", disable_numparse=True)
-        caption = _latex(" ".join([self.heading(), *self.notes()]))
-        return f"\\begin{{table}}\n\\centering\\small\n{body}\n\\caption{{{caption}}}\n\\end{{table}}"
+def _plain_table(section: Section, style: str) -> str:
+    """As text or as Markdown."""
+    escape, layout, bullet = (printable, "simple", "") if style == "text" else (_markdown, "github", "- ")
+
+    def cell(value: Any) -> str:
+        return escape(" ".join(value).strip() if isinstance(value, Score) else str(value))
+
+    rows = [list(map(cell, row)) for row in section.rows]
+    table = tabulate(rows, section.headers, layout, disable_numparse=True) if rows else ""
+    notes = "\n".join(bullet + escape(note) for note in section.notes)
+    return "\n\n".join(part for part in (escape(section.heading), table, notes) if part)
+
+
+def _latex_table(section: Section) -> str:
+    def cell(value: Any) -> str:
+        if isinstance(value, Score):
+            return value.text + (f"$^{{{value.beats}}}$" if value.beats else "")
+        return _latex(str(value))
+
+    body = tabulate([list(map(cell, row)) for row in section.rows], section.headers, "latex_raw", disable_numparse=True)
+    caption = _latex(" ".join([section.heading, *section.notes]))
+    return f"\\begin{{table}}\n\\centering\\small\n{body}\n\\caption{{{caption}}}\n\\end{{table}}"
 
 
 def _latex(text: str) -> str:

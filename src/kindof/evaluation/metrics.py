@@ -14,6 +14,12 @@ def rank_loss(scores: Floats, winners: Bools, noun: Ints) -> Floats:
     return np.bincount(noun[winner], scores[winner] < scores[loser], noun.max() + 1).astype(float)
 
 
+def ties(scores: Floats, winners: Bools, noun: Ints) -> Floats:
+    """The (winner, non-winner) pairs that score the same. Eq. 1 forgives them, so a constant has no RankLoss."""
+    winner, loser, _ = contests(winners, noun)
+    return np.bincount(noun[winner], scores[winner] == scores[loser], noun.max() + 1).astype(float)
+
+
 def ranking_error(scores: Floats, winners: Bools, noun: Ints) -> Floats:
     """Eq. 2: the share of those pairs in which the winner does not score higher."""
     winner, loser, weight = contests(winners, noun)
@@ -61,6 +67,7 @@ class Judge:
         pooled = self._pool(np.nan_to_num(np.where(self._first, scores, -np.inf) if bare is None else np.asarray(bare)))
         figures = {
             "rank_loss": rank_loss(*given),
+            "ties": ties(*given),
             "ra": 100 * (1 - ranking_error(*given)),
             "em": 100 * exact_match(*given),
             "bare_em": 100 * exact_match(pooled, self._pooled_winners, self._pooled_noun),
@@ -72,4 +79,4 @@ class Judge:
     def random(self) -> pd.DataFrame:
         """What a random order is expected to score."""
         winners, size = np.bincount(self.noun, self.winners), np.bincount(self.noun)
-        return self(np.zeros(len(self.gold.pairs))).assign(rank_loss=winners * (size - winners) / 2, ra=50.0)
+        return self(np.zeros(len(self.gold.pairs))).assign(rank_loss=winners * (size - winners) / 2, ties=0.0, ra=50.0)

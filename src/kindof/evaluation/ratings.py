@@ -25,6 +25,7 @@ def compare_with_ratings(
     Each array has an entry for each rated pair, and `word` numbers their words. Words are resampled, and each pair
     keeps the ranks that it has in the whole gold.
     """
+    _, word = np.unique(word, return_inverse=True)
     rankers: dict[str, dict[str, Any]] = {}
     resampled = {}
     for name, given in scores.items():
@@ -47,7 +48,7 @@ def compare_with_ratings(
         })  # fmt: skip
     for row, corrected in zip(comparisons, holm(np.array([row["p"] for row in comparisons])), strict=True):
         row["p"] = float(f"{corrected:.3g}")
-    return {"pairs": len(ratings), "words": len(np.unique(word)), "rankers": rankers, "comparisons": comparisons}
+    return {"pairs": len(ratings), "words": int(word.max()) + 1, "rankers": rankers, "comparisons": comparisons}
 
 
 def _moments(scores: Floats, ratings: Floats) -> Floats:

@@ -11,10 +11,11 @@ from kindof.core.arrays import Bools
 from kindof.gold.sample import SmallWordnetError
 from kindof.gold.votes import Gold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.ancestors import FeatureRanker
+from kindof.rankers.ancestors import AncestorRanker, FeatureRanker
 from kindof.rankers.base import Origin, Ranker
 from kindof.rankers.combined import Combined
 from kindof.rankers.fitted import FOLDS, CrossValidated, FittedRanker, Learner, Training
+from kindof.rankers.predictions import Predictions
 from kindof.rankers.registry import Registry
 
 MIN_NOUNS = 50
@@ -38,6 +39,23 @@ class Scores:
     """Scores for the bare word, from the rankers that weigh senses themselves."""
     notes: dict[str, Any] = field(default_factory=dict)
     """What the result says of how the scores were made."""
+    said: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Every ranker's answers for every word of the gold, as `kindof.evaluation.asking.ask` gives them."""
+    asked_pairs: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The pairs that ancestor rankers chose those answers from."""
+    fitted: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each of those words, and a column for each ranker that was fitted on any."""
+    folds: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Row for row with the pairs: the `fold`, from 1, in which each was held out; NaN without cross-validation."""
+    ablated: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Like `table`, for the fitted rankers without one extractor each."""
+
+    def said_by(self, ranker: str) -> pd.DataFrame:
+        return self.said[self.said["ranker"] == ranker]
+
+    def fitted_on(self, ranker: str) -> Bools:
+        """For each word, whether the ranker was fitted on it."""
+        return self.fitted[ranker].to_numpy() if ranker in self.fitted else np.zeros(self.notes["words"], dtype=bool)
 
 
 class _UnfittableError(Exception):
@@ -84,27 +102,36 @@ def _fit(
 
 
 def score_gold(lineup: Lineup, gold: Gold, features: pd.DataFrame, taxonomy: Taxonomy) -> Scores:
-    """Each ranker's scores for the gold's pairs."""
+    """Each ranker's scores for the gold's pairs. One that was fitted on all of its nouns has none."""
     pairs = gold.pairs.assign(item=gold.votes["item"], item_word=gold.words)
-    table, bare, not_applicable = {}, {}, dict(lineup.not_applicable)
+    table, bare, folds = {}, {}, pd.DataFrame({"fold": np.nan}, pairs.index)
     for ranker in lineup.rankers:
         seen = _seen(ranker, pairs, taxonomy)
         if seen.all():
-            not_applicable[ranker.name] = "was fitted on all of these words"
             continue
         # Single precision drops the last digits of exp and log, on which processors disagree.
-        precision = float if isinstance(ranker, FeatureRanker) else np.float32
+        precision = float if isinstance(ranker, FeatureRanker | Predictions) else np.float32
         table[ranker.name] = np.where(seen, np.nan, ranker.score(pairs, features)).astype(precision)
         if (pooled := ranker.score_bare(pairs)) is not None:
             bare[ranker.name] = np.where(seen, np.nan, pooled).astype(precision)
-    scored = [ranker for ranker in lineup.rankers if ranker.name in table]
-    notes = {
-        "not_applicable": not_applicable,
+        if isinstance(ranker, CrossValidated):
+            folds["fold"] = ranker.fold(gold.words) + 1
+    return Scores(pd.DataFrame(table, pairs.index), pd.DataFrame(bare, pairs.index), describe(lineup), folds=folds)
+
+
+def describe(lineup: Lineup) -> dict[str, Any]:
+    """What a result says of the rankers."""
+    rankers = lineup.rankers
+    return {
+        "asked": [each.name for each in rankers],
+        "simple": [each.name for each in rankers if isinstance(each, FeatureRanker)],
+        "predictions": [each.name for each in rankers if isinstance(each, Predictions)],
+        "probabilities": [each.name for each in rankers if not isinstance(each, AncestorRanker | Predictions)],
+        "not_applicable": lineup.not_applicable,
         **lineup.notes,
-        "fitted_on": {ranker.name: ranker.fitted_on for ranker in scored if ranker.fitted_on},
-        "settings": {ranker.name: settings for ranker in scored if (settings := ranker.settings())},
+        "fitted_on": {each.name: each.fitted_on for each in rankers if each.fitted_on},
+        "settings": {each.name: settings for each in rankers if (settings := each.settings())},
     }
-    return Scores(pd.DataFrame(table, pairs.index), pd.DataFrame(bare, pairs.index), notes)
 
 
 def _seen(ranker: Ranker, pairs: pd.DataFrame, taxonomy: Taxonomy) -> Bools:

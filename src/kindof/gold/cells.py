@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from kindof.core.arrays import Floats
+from kindof.core.errors import KindofError
 from kindof.gold.folding import without_lead_in
 from kindof.lexicon.spelling import fold, trim
 from kindof.tables.reader import text
@@ -27,6 +29,16 @@ def holds_numbers(column: pd.Series, *, dates: bool = False) -> bool:
     filled = texts(column.drop_duplicates())
     filled = filled[filled != ""]
     return not filled.empty and bool(filled.str.fullmatch(_NUMBER_OR_DATE if dates else _NUMBER).all())
+
+
+def signed_numbers(cells: pd.Series, what: str, where: str) -> Floats:
+    """Ratings or scores, indexed by line. Unlike votes they may be negative, and are not written in thousands."""
+    written = texts(cells)
+    numbers = pd.to_numeric(written.str.replace(",", ".").str.replace("−", "-"), errors="coerce").to_numpy(dtype=float)
+    if (bad := ~np.isfinite(numbers)).any():
+        at = int(np.argmax(bad))
+        raise KindofError(f"{where} {cells.index[at]}: {what} {written.iloc[at][:40]!r} is not a number")
+    return numbers
 
 
 def one_answer_a_row(answers: pd.DataFrame, separators: str, whole: pd.Series | None = None) -> pd.DataFrame:

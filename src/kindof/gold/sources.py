@@ -63,6 +63,15 @@ class GoldStandard:
         """The votes that a noun's winner needs, under the ancestor protocol."""
         return MIN_VOTES.get(self.name, 0) if self.named else 0
 
+    @property
+    def is_rated(self) -> bool:
+        """Whether it grades pairs, and has no votes."""
+        return bool(self.answers["rating"].notna().any())
+
+    @property
+    def is_semeval(self) -> bool:
+        return bool((self.answers["task"] == semeval.TASK).all())
+
     def test_words(self) -> "GoldStandard":
         words = self.answers["word"]
         answers = self.answers[words.isin([word for word in words.unique() if is_test_word(word)])]

@@ -9,11 +9,11 @@ import pandas as pd
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
 from kindof.gold import semeval, wide
-from kindof.gold.cells import SEPARATORS, one_answer_a_row, texts, without_subjects
+from kindof.gold.cells import SEPARATORS, one_answer_a_row, signed_numbers, texts, without_subjects
 from kindof.gold.columns import COLUMNS, find_roles, missing, unused_columns
 from kindof.lexicon.spelling import fold
 from kindof.tables.numbers import amounts
-from kindof.tables.reader import MissingColumnError, find_column, read_frame, read_rows, text
+from kindof.tables.reader import MissingColumnError, find_column, read_frame, read_rows
 
 MAX_ROWS = 5_000_000
 SHAPES = ("long", "participant-columns", "word-columns", "qualtrics", "semeval")
@@ -184,7 +184,8 @@ def clean(
         raise KindofError(f"{name} has no answers")
     where = f"{name}, {unit}"
     table["votes"] = _numbers(table, "votes", "the vote", where) if "votes" in roles else 1.0
-    table["rating"] = _ratings(table, where) if "rating" in roles else np.nan
+    ratings = table["rating"].set_axis(table["line"])
+    table["rating"] = signed_numbers(ratings, "the rating", where) if "rating" in roles else np.nan
     table["entity"] = table["entity"].str.lower().isin(["entity", "true", "yes", "1"])
     # Ids are only ever read in the edition that they were written in.
     for role in ("sense", "answer_synset"):
@@ -199,15 +200,3 @@ def _numbers(table: pd.DataFrame, role: str, what: str, where: str) -> np.ndarra
     _, first = np.unique(codes, return_index=True)
     cells = table[role].iloc[first].astype(object).set_axis(table["line"].iloc[first])
     return amounts(cells.where(cells.notna(), ""), what, where).to_numpy()[codes]
-
-
-def _ratings(table: pd.DataFrame, where: str) -> np.ndarray:
-    """Unlike votes, ratings may be negative, and never run to thousands."""
-    written = texts(table["rating"])
-    ratings = pd.to_numeric(written.str.replace(",", ".").str.replace("−", "-"), errors="coerce").to_numpy(dtype=float)
-    if (bad := ~np.isfinite(ratings)).any():
-        at = int(np.argmax(bad))
-        raise KindofError(
-            f"{where} {table['line'].iloc[at]}: the rating {text(written.iloc[at])[:40]!r} is not a number"
-        )
-    return ratings

@@ -26,7 +26,7 @@ class OpenGold:
     In a gold of ratings, `rating` is the pair's mean rating. Otherwise it is NaN.
     """
     ballots: pd.DataFrame
-    """The gold's own rows, in order, with their `item` and `key`."""
+    """The gold's own rows, in order, with their `item`, their `key`, and `ballot`, their place in the gold."""
     unanswered: int
     """How many words are left out because nobody gave them an answer."""
 
@@ -34,6 +34,7 @@ class OpenGold:
 def tally(answers: pd.DataFrame, taxonomy: Taxonomy) -> OpenGold:
     """`answers` is a table from `kindof.gold.table.clean`. A participant counts once for each answer to a word."""
     ballots = answers.assign(spelling=word_keys(answers["word"]), key=answer_keys(answers["answer"], taxonomy))
+    ballots["ballot"] = np.arange(len(ballots))
     asked = len(ballots[ballots["word"] != ""].drop_duplicates(["spelling", "sense"]))
     ballots = ballots[(ballots["word"] != "") & (ballots["key"] != "") & (ballots["votes"] > 0)]
     ballots = ballots.assign(item=ballots.groupby(["spelling", "sense"]).ngroup()).drop(columns="spelling")

@@ -158,23 +158,29 @@ def _senses(taxonomy: Taxonomy, word: str, sense: str) -> tuple[list[int], int |
 
 def _hits(ballots: pd.DataFrame, pairs: pd.DataFrame, row_item: np.ndarray, taxonomy: Taxonomy) -> pd.DataFrame:
     """For each ballot and each sense, the nearest candidate that has the answer among its lemmas."""
-    arrays = taxonomy.arrays
-    candidate = pairs["candidate"].to_numpy()
-    row, member = expand(arrays.first_member, candidate)
-    # An answer given as a synset is matched under a negative number, which no word has.
-    rows = np.concatenate([row, np.arange(len(pairs))])
-    offered = pd.DataFrame(
-        {"row": rows, "item": row_item[rows], "form": np.append(arrays.member_word[member], ~candidate)}
-    )
+    offered = offered_forms(pairs, taxonomy)
+    offered["item"] = row_item[offered["row"]]
     answer, answers = ballots["answer_synset"].where(ballots["answer_synset"] != "", ballots["answer"]).factorize()
-    forms = [(at, form) for at, text in enumerate(answers) for form in _forms(taxonomy, text)]
+    forms = [(at, form) for at, text in enumerate(answers) for form in answer_forms(taxonomy, text)]
     given = ballots[["ballot", "item", "votes"]].assign(answer=answer)
     given = given.merge(pd.DataFrame(forms, columns=["answer", "form"], dtype=int))
     hits = given.merge(offered[offered["form"].isin(given["form"])]).sort_values(["ballot", "row"])
     return hits.assign(sense=pairs["noun"].to_numpy()[hits["row"]]).drop_duplicates(["ballot", "sense"])
 
 
-def _forms(taxonomy: Taxonomy, answer: str) -> set[int]:
+def offered_forms(pairs: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Each `form` in which the candidate in each `row` of the pairs can be named.
+
+    A form is the id of one of its lemmas' words; or, for the synset itself, the negative number ~synset.
+    """
+    candidate = pairs["candidate"].to_numpy()
+    row, member = expand(taxonomy.arrays.first_member, candidate)
+    rows = np.concatenate([row, np.arange(len(pairs))])
+    return pd.DataFrame({"row": rows, "form": np.append(taxonomy.arrays.member_word[member], ~candidate)})
+
+
+def answer_forms(taxonomy: Taxonomy, answer: str) -> set[int]:
+    """The forms, as in `offered_forms`, that an answer may be."""
     if words := answer_words(taxonomy, answer) or answer_words(taxonomy, without_lead_in(trim(fold(answer)))):
         return words
     try:

@@ -1,0 +1,38 @@
+"""How gold standards, and the rankers' scores on them, pass from stage to stage."""
+
+from dataclasses import fields
+from pathlib import Path
+
+from _stage import WORK, read, write
+
+from kindof.evaluation.scores import Scores
+from kindof.gold.sources import ABOUT, GoldStandard
+
+_TABLES = [each.name for each in fields(Scores) if each.name != "notes"]
+
+
+def users_files(folder: str) -> list[Path]:
+    """The files that were dropped into a folder, without its README and editors' hidden files."""
+    files = sorted(Path(folder).iterdir())
+    return [file for file in files if not file.name.startswith((".", "~$")) and file.suffix != ".md"]
+
+
+def write_standard(standard: GoldStandard) -> None:
+    write(standard.answers, WORK / "gold" / standard.name / "answers.parquet")
+    write(standard.notes, WORK / "gold" / standard.name / "notes.json")
+
+
+def read_standard(name: str) -> GoldStandard:
+    folder = WORK / "gold" / name
+    return GoldStandard(name, read(folder / "answers.parquet"), name in ABOUT, tuple(read(folder / "notes.json")))
+
+
+def write_scores(scores: Scores, name: str) -> None:
+    write(scores.notes, WORK / "scores" / name / "notes.json")
+    for table in _TABLES:
+        write(getattr(scores, table), WORK / "scores" / name / f"{table}.parquet")
+
+
+def read_scores(name: str) -> Scores:
+    folder = WORK / "scores" / name
+    return Scores(notes=read(folder / "notes.json"), **{table: read(folder / f"{table}.parquet") for table in _TABLES})
