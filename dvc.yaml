@@ -27,18 +27,20 @@ stages:
   features:
     cmd: ${python} pipeline/features.py
     params: [wordnet, counts, features]
-    deps: [data/work/code/features, data/inputs, data/work/pairs, data/fetched, features]
+    deps: [data/work/code/features, data/inputs, data/work/gold, data/work/pairs, data/fetched, features]
     outs: [data/work/features]
   rank:
     cmd: ${python} pipeline/rank.py
     params: [wordnet, counts, features, rank]
-    deps: [data/work/code/rank, data/inputs, data/work/pairs, data/work/features, data/fetched, features]
+    deps: [data/work/code/rank, data/inputs, data/work/gold, data/work/pairs, data/work/features, data/fetched,
+           features, eval/predictions]
     outs: [data/work/scores]
   evaluate:
     cmd: ${python} pipeline/evaluate.py
     params: [wordnet, evaluate]
-    deps: [data/work/code/evaluate, data/inputs, data/work/pairs, data/work/scores]
-    outs: [eval/results/metrics.json, eval/results/plots/table3.json]
+    deps: [data/work/code/evaluate, data/inputs, data/work/gold, data/work/pairs, data/work/features, data/work/scores,
+           data/fetched]
+    outs: [eval/results/metrics.json, eval/results/tidy.csv, eval/results/plots/table3.json, eval/results/plots/open.json]
     metrics: [eval/results/summary.json]
   agreement:
     cmd: ${python} pipeline/agreement.py
@@ -57,5 +59,6 @@ stages:
     outs: [eval/results/report.html]
 
 plots:
+  - Top: {template: bar_horizontal, x: top, y: {eval/results/plots/open.json: name}, y_label: ranker}
   - Ranking accuracy: {template: bar_horizontal, x: ra, y: {eval/results/plots/table3.json: name}, y_label: ranker}
   - Exact match: {template: bar_horizontal, x: em, y: {eval/results/plots/table3.json: name}, y_label: ranker}

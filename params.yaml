@@ -12,7 +12,9 @@ sample:
   require_genus: true # only nouns whose gloss names an ancestor
 
 gold:
+  sets: [cao, mcrae, wcl] # scored if they have been fetched; also imagenet, jdm, semeval-1a-test and its like
   columns: {} # for a file in eval/gold with other names: {survey: {word: noun, answer: category}}
+  layout: {} # for one of another shape: {survey: {shape: word-columns, ignore: [age]}}
 
 features:
   disable: [] # such as [CU, depth]
@@ -23,6 +25,7 @@ rank:
   rankers: [combined, boosted, default] # besides each extractor alone
   steps: 20 # of the line search
   rounds: 100 # of boosting
+  ablate: true # fit each learner again without each extractor
 
 evaluate:
   show: auto # the gold in `dvc metrics show`; auto takes your own, else cao, else definitions

@@ -1,9 +1,10 @@
 """How gold standards, and the rankers' scores on them, pass from stage to stage."""
 
+from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 
-from _stage import WORK, read, write
+from _stage import DEVELOPMENT, WORK, names, read, write
 
 from kindof.evaluation.scores import Scores
 from kindof.gold.sources import ABOUT, GoldStandard
@@ -25,6 +26,11 @@ def write_standard(standard: GoldStandard) -> None:
 def read_standard(name: str) -> GoldStandard:
     folder = WORK / "gold" / name
     return GoldStandard(name, read(folder / "answers.parquet"), name in ABOUT, tuple(read(folder / "notes.json")))
+
+
+def standards() -> Iterator[GoldStandard]:
+    """The golds to be scored. No file in eval/gold may take a built-in one's name."""
+    return (read_standard(name) for name in names("gold") if name != DEVELOPMENT)
 
 
 def write_scores(scores: Scores, name: str) -> None:

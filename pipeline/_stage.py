@@ -12,8 +12,6 @@ import yaml
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note, printable
 from kindof.counts.resources import Resources
-from kindof.evaluation.experiment import Source
-from kindof.gold.sources import ABOUT
 from kindof.gold.votes import Gold
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.taxonomy import Taxonomy
@@ -65,11 +63,6 @@ def names(folder: str) -> list[str]:
     """The golds that an earlier stage wrote: the two that ship, then the rest."""
     found = sorted(path.name for path in (WORK / folder).iterdir())
     return sorted(found, key=lambda name: name not in ("definitions", "quoted"))
-
-
-def sources() -> list[Source]:
-    """The golds to be scored. No file in eval/gold may take a built-in one's name."""
-    return [Source(name, name in ABOUT) for name in names("pairs") if name != DEVELOPMENT]
 
 
 def registry(**options: Any) -> Registry:

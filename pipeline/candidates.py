@@ -1,16 +1,15 @@
 """Make the table of pairs for each gold standard's nouns. The votes are kept beside it, not in it."""
 
-from _stage import WORK, names, read, run, taxonomy, write_gold
+from _golds import read_standard
+from _stage import names, run, taxonomy, write_gold
 
-from kindof.evaluation.experiment import Source, find_candidates
-from kindof.gold.sources import ABOUT
+from kindof.evaluation.experiment import find_candidates
 
 
 def main() -> None:
     wordnet = taxonomy()
     for name in names("gold"):
-        answers = read(WORK / "gold" / name / "answers.parquet")
-        write_gold(find_candidates(Source(name, name in ABOUT), answers, wordnet), name)
+        write_gold(find_candidates(read_standard(name), wordnet), name)
 
 
 run(main)

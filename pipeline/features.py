@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from _stage import FETCHED, WORK, read_gold, registry, run, sources, write
+from _golds import standards
+from _stage import FETCHED, WORK, read_gold, registry, run, write
 
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note
@@ -27,9 +28,9 @@ def main() -> None:
                     f"{plugin.kind} {plugin.name!r} declares {os.path.relpath(path)}, where DVC does not see it "
                     f"change. Put it, or a link to it, in {' or '.join(WATCHED)}"
                 )
-    for source in sources():
-        features = extract_features(source, read_gold(source.name), plugins, FETCHED)
-        write(features, WORK / "features" / source.name / "features.parquet")
+    for standard in standards():
+        features = extract_features(standard, read_gold(standard.name), plugins, FETCHED)
+        write(features, WORK / "features" / standard.name / "features.parquet")
     for extractor in plugins.extractors:
         for file in undeclared_files(extractor):
             if not is_watched(Path(file)):

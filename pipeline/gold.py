@@ -25,7 +25,7 @@ def main() -> None:
         **{name: named_answers(name, FETCHED) for name in fetched_sets()},
     }
     golds = {name: GoldStandard(name, answers, named=True) for name, answers in built_in.items()}
-    columns, layouts = param("gold.columns", dict), {}
+    columns, layouts = param("gold.columns", dict), param("gold.layout", dict)
     for file in users_files("eval/gold"):
         if file.name.endswith(semeval.HYPERNYMS) and semeval.pair_of(file):
             continue
@@ -50,7 +50,7 @@ def main() -> None:
 
 def fetched_sets() -> list[str]:
     """Those of gold.sets that have been fetched."""
-    wanted = ["cao", "mcrae", "wcl"]
+    wanted = param("gold.sets", list)
     if unknown := [name for name in wanted if name not in READERS]:
         raise KindofError(f"gold.sets names {unknown[0]!r}; choose among {', '.join(READERS)}")
     return [name for name in wanted if SETS[name].file(FETCHED).exists()]

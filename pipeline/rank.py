@@ -1,7 +1,7 @@
 """Have each extractor alone, the fitted rankers and the systems in eval/predictions score pairs and answer words."""
 
-from _golds import read_standard, users_files, write_scores
-from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run, sources
+from _golds import standards, users_files, write_scores
+from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run
 
 from kindof.evaluation.experiment import score_rankers
 from kindof.gold.tallies import require_words, tally
@@ -11,17 +11,17 @@ from kindof.rankers.predictions import read_predictions
 def main() -> None:
     steps, rounds = param("rank.steps", int, 1), param("rank.rounds", int, 1)
     plugins = registry(steps=steps, rounds=rounds, development=read_gold(DEVELOPMENT))
-    wordnet, ablate = plugins.resources.taxonomy, False
+    wordnet, ablate = plugins.resources.taxonomy, param("rank.ablate", bool)
     systems = [read_predictions(file, wordnet) for file in users_files("eval/predictions")]
-    for source in sources():
-        name = source.name
-        words = require_words(tally(read_standard(name).answers, wordnet), name)
+    for standard in standards():
+        name = standard.name
+        words = require_words(tally(standard.answers, wordnet), name)
         features = read(WORK / "features" / name / "features.parquet")
         rankers = param("rank.rankers", list) + [
             each for each in systems if each.knows_any(words.words["bare"].tolist())
         ]
         scores = score_rankers(
-            source, read_gold(name), words, features, plugins, rankers, ablate=ablate, fetched=FETCHED
+            standard, read_gold(name), words, features, plugins, rankers, ablate=ablate, fetched=FETCHED
         )
         write_scores(scores, name)
 

@@ -13,8 +13,9 @@ def main() -> None:
     answerer = Answerer(wordnet=source("wordnet"))
     resources = Resources(answerer.taxonomy, source("counts"))
     figure_1 = explain(answerer, "rattler", None, SIX, resources) if answerer.answer(["rattler"])[0] else None
-    results = (read(RESULTS / f"{name}.json") for name in ("metrics", "agreement", "utility"))
-    page = render_report(read(WORK / "sample.json"), *results, figure_1)
+    metrics, *others = (read(RESULTS / f"{name}.json") for name in ("metrics", "agreement", "utility"))
+    with_nouns = {name: result for name, result in metrics.items() if result["nouns"]}
+    page = render_report(read(WORK / "sample.json"), with_nouns, *others, figure_1)
     (RESULTS / "report.html").write_text(page, encoding="utf-8", newline="\n")
 
 

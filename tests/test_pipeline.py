@@ -227,7 +227,7 @@ def test_a_temporary_experiment_sees_the_fetched_sets_and_commits_none(clone, hu
     clone.run("kindof", "fetch", "mcrae", "--from", human_data)
     clone.run("dvc", "exp", "run", "--temp", "--name", "seeded", "-S", "sample.seed=2", "-S", "evaluate.show=mcrae")
     row = clone.experiments()["seeded"]
-    assert (row["EM_on"], float(row["boosted"]) > 50) == ("mcrae", True)
+    assert (row["Top_on"], float(row["boosted"]) > 50) == ("mcrae", True)
     assert "data/fetched/mcrae" not in clone.run("git", "ls-tree", "-r", "--name-only", row["rev"])
     clone.run("dvc", "exp", "apply", "seeded")
     metrics, before = json.loads(clone.read("metrics.json")), json.loads(clone.first_results[0])

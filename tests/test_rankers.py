@@ -7,9 +7,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 import kindof
 from kindof.counts.resources import Resources
-from kindof.evaluation.experiment import Source, extract_features, find_candidates
+from kindof.evaluation.experiment import extract_features, find_candidates
 from kindof.evaluation.scores import fit_lineup
 from kindof.gold.sample import sample_answers
+from kindof.gold.sources import GoldStandard
 from kindof.gold.table import clean
 from kindof.gold.votes import is_test_word
 from kindof.rankers.base import Candidate, Origin, Query, Ranker, Ranking
@@ -51,8 +52,8 @@ def test_a_model_that_memorises_gains_nothing_by_it(taxonomy, arbitrary, tmp_pat
     assert result["rankers"]["memoriser"]["em"] < result["random"]["em"] + 12
     assert result["fitted_on"]["memoriser"] == "the other 4 of 5 folds of table"
 
-    registry, source = Registry(Resources(taxonomy), [pair_id, memoriser]), Source("lab", built_in=False)
-    gold = find_candidates(source, clean(arbitrary), taxonomy)
+    registry, source = Registry(Resources(taxonomy), [pair_id, memoriser]), GoldStandard("lab", clean(arbitrary))
+    gold = find_candidates(source, taxonomy)
     features = extract_features(source, gold, registry)
     [folded] = fit_lineup([registry.get("memoriser")], gold, Origin("lab"), features, registry).rankers
     assert top(folded, arbitrary) < 30
@@ -70,7 +71,7 @@ def test_a_fitted_ranker_delivers_what_is_reported_for_it(taxonomy):
     assert served[0].to_dict()["fitted_on"] == result["fitted_on"]["boosted@definitions"]
     assert result["fitted_on"]["boosted"] != result["fitted_on"]["boosted@definitions"]
 
-    gold = find_candidates(Source("table", built_in=False), clean(answers), taxonomy)
+    gold = find_candidates(GoldStandard("table", clean(answers)), taxonomy)
     winners = gold.pairs[gold.winners & gold.chosen]
     ranker = Registry(Resources(taxonomy)).ready("boosted")
     rankings = ranker.rank([Query(row.word, taxonomy.names[row.sense]) for row in winners.itertuples()])

@@ -10,7 +10,7 @@ from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
 from kindof.counts.resources import open_resources
 from kindof.evaluation.agreement import gold_agreement
-from kindof.evaluation.experiment import Source, extract_features, find_candidates, measure, score_rankers
+from kindof.evaluation.experiment import extract_features, find_candidates, measure, score_rankers
 from kindof.evaluation.export import check_export, tidy_table, write_export
 from kindof.evaluation.formats import Evaluation
 from kindof.features.plugin import Plugin
@@ -76,11 +76,10 @@ def evaluate(
         if not system.knows_any(words.words["bare"].tolist()):
             raise KindofError(f"{system.name} has predictions for none of the words of {standard.name}")
 
-    source = Source(standard.name, standard.named)
-    nouns = find_candidates(source, standard.answers, taxonomy)
-    table = extract_features(source, nouns, registry)
+    nouns = find_candidates(standard, taxonomy)
+    table = extract_features(standard, nouns, registry)
     scores = score_rankers(
-        source, nouns, words, table, registry, [*STANDARD, *_several(ranker), *systems], ablate=ablate
+        standard, nouns, words, table, registry, [*STANDARD, *_several(ranker), *systems], ablate=ablate
     )
     result = Evaluation(measure(standard, nouns, words, scores, taxonomy), agreement=gold_agreement(nouns))
     if export is not None:

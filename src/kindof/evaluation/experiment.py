@@ -1,7 +1,6 @@
 """From a gold standard's answers to its figures. `evaluate` takes these steps at once; the pipeline, a stage each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,8 @@ from kindof.evaluation.summary import summarise
 from kindof.features.base import Extractor, extract
 from kindof.features.cache import extract_cached
 from kindof.features.utility import mcrae_utility
-from kindof.gold.human import MIN_VOTES, SETS, read_mcrae_norms
-from kindof.gold.sources import SHIPPED, GoldStandard, named_answers
+from kindof.gold.human import SETS, read_mcrae_norms
+from kindof.gold.sources import GoldStandard, named_answers
 from kindof.gold.tallies import OpenGold
 from kindof.gold.votes import Gold, resolve
 from kindof.lexicon.taxonomy import Taxonomy
@@ -41,40 +40,29 @@ _SHOWN_NOTES = (
 )
 
 
-@dataclass(frozen=True)
-class Source:
-    """A gold standard's name. One that is not `built_in` is a user's own, whatever it is called."""
-
-    name: str
-    built_in: bool
-
-    @property
-    def known_as(self) -> str:
-        """The key under which kindof keeps facts about it; empty for a user's own."""
-        return self.name if self.built_in else ""
-
-    def origin(self, taxonomy: Taxonomy) -> Origin:
-        model_labelled = self.known_as in SHIPPED and SHIPPED[self.name].model_labelled
-        return Origin(self.name, from_glosses=self.known_as == "definitions", model_labelled=model_labelled)
+def origin_of(standard: GoldStandard, taxonomy: Taxonomy) -> Origin:
+    return Origin(standard.name, from_glosses=standard.is_named("definitions"), model_labelled=standard.model_labelled)
 
 
-def find_candidates(source: Source, answers: pd.DataFrame, taxonomy: Taxonomy) -> Gold:
+def find_candidates(standard: GoldStandard, taxonomy: Taxonomy) -> Gold:
     """Step 1: the table of pairs for the gold's nouns, with the votes beside it. A rating is no vote."""
-    return resolve(answers[answers["rating"].isna()], taxonomy, MIN_VOTES.get(source.known_as, 0))
+    return resolve(standard.answers[standard.answers["rating"].isna()], taxonomy, standard.min_votes)
 
 
-def extract_features(source: Source, gold: Gold, registry: Registry, fetched: Path | None = None) -> pd.DataFrame:
+def extract_features(
+    standard: GoldStandard, gold: Gold, registry: Registry, fetched: Path | None = None
+) -> pd.DataFrame:
     """Step 2: a column for each extractor that is applicable. `fetched` is the folder of the fetched sets."""
     if gold.pairs.empty:
         return pd.DataFrame(index=gold.pairs.index)
-    resources, origin = registry.resources, source.origin(registry.resources.taxonomy)
+    resources, origin = registry.resources, origin_of(standard, registry.resources.taxonomy)
     applicable = [each for each in registry.extractors if not FeatureRanker(each, resources).not_applicable(origin)]
-    own = extract(_own_extractors(source, fetched), gold.pairs, resources)
+    own = extract(_own_extractors(standard, fetched), gold.pairs, resources)
     return extract_cached(applicable, gold.pairs, resources).join(own)
 
 
 def score_rankers(
-    source: Source,
+    standard: GoldStandard,
     gold: Gold,
     open_gold: OpenGold,
     features: pd.DataFrame,
@@ -89,8 +77,8 @@ def score_rankers(
     With `ablate`, so does each fitted ranker without each of its extractors.
     """
     resources, taxonomy = registry.resources, registry.resources.taxonomy
-    origin = source.origin(taxonomy)
-    own = [FeatureRanker(each, resources) for each in _own_extractors(source, fetched)]
+    origin = origin_of(standard, taxonomy)
+    own = [FeatureRanker(each, resources) for each in _own_extractors(standard, fetched)]
     entries = registry.lineup([*own, *rankers])
     lineup = fit_lineup(entries, gold, origin, features, registry)
     scores = score_gold(lineup, gold, features, taxonomy)
@@ -165,8 +153,8 @@ def _training_set(standard: GoldStandard, fetched: Path | None) -> pd.DataFrame 
     )
 
 
-def _own_extractors(source: Source, fetched: Path | None) -> list[Extractor]:
+def _own_extractors(standard: GoldStandard, fetched: Path | None) -> list[Extractor]:
     """Extractors made from data that come with one gold. They are scored alone, and no learner gets them."""
-    if source.known_as != "mcrae":
+    if not standard.is_named("mcrae"):
         return []
     return [mcrae_utility(read_mcrae_norms(SETS["mcrae"].require(fetched)))]

@@ -50,6 +50,10 @@ class GoldStandard:
     notes: tuple[str, ...] = ()
     """What was left out or changed in reading it."""
 
+    def is_named(self, name: str) -> bool:
+        """Whether it is that one of kindof's, and not a user's file that is called the same."""
+        return self.named and self.name == name
+
     @property
     def about(self) -> str:
         return ABOUT[self.name] if self.named else ""
