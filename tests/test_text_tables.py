@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from kindof.tables import addition
 from kindof.tables.addition import Addition, ByText, by_line
 from kindof.tables.delimited import records
-from kindof.tables.reader import as_frame, read_rows, read_table
+from kindof.tables.reader import as_frame, read_list, read_rows, read_table
 from kindof.tables.writer import write_added
 
 
@@ -41,6 +41,10 @@ def test_stray_quotes_in_tsv_are_characters(echoed):
     )
 
 
+def test_a_stray_quote_closed_on_a_short_row(echoed):
+    assert echoed('name\tnote\nchair\t"new\ndog\tok\npipe 3"\n', "in.tsv").endswith('DOG\npipe 3"\t\t"PIPE 3"""\n')
+
+
 def test_a_cell_of_several_lines_is_one_cell(echoed):
     assert echoed('name\tnote\ndog\t"a\nb"\n', "in.tsv") == 'name\tnote\tnew\ndog\t"a\nb"\tDOG\n'
     assert echoed('name,note\ndog,"a\nb"\ncat,"a\nb,c\nd,e"\n').endswith('b",DOG\ncat,"a\nb,c\nd,e",CAT\n')
@@ -59,6 +63,7 @@ def test_stray_quotes_in_csv_do_not_swallow_rows(cli):
         ("name\ndog\n\nname;x\ncat\n", 1),
         (",name\n0,name\n1,dog\n", 1),
         ("Name\nname,price\ndog,3\n", 2),
+        ("Name\nname,notes\ndog,\ncat,\n", 2),
         ("Name\nSpring\n\nname;price\ndog;3\n", 4),
         ("Sorted by:,name\nid,name,price\n1,dog,3\n", 2),
     ],
@@ -213,3 +218,8 @@ def test_rows_of_any_length_without_a_header(tmp_path):
         (3, ["cat", "pet, furry", "animal"]),
         (4, ["oak"]),
     ]
+
+
+def test_a_plain_list(tmp_path):
+    (tmp_path / "in.txt").write_text("dog\n\nParis, Texas\nword\n", encoding="utf-16")
+    assert read_list(tmp_path / "in.txt", limit=3) == [(1, "dog"), (3, "Paris, Texas"), (4, "word")]

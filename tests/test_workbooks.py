@@ -98,6 +98,12 @@ def test_a_merged_header_hides_nothing(sheet, labelled):
     assert values(labelled(sheet), "E1:G1") == NEW
 
 
+def test_a_footnote_across_the_sheet_does_not_push_the_new_columns_away(sheet, labelled):
+    sheet["A6"] = "snake"
+    sheet.merge_cells("A6:K6")
+    assert values(labelled(sheet), "C1:C6") == ["kind", "snake", "snake", "snake", None, None]
+
+
 def test_styled_and_hidden_columns_do_not_push_the_new_ones_away(sheet, labelled, tmp_path):
     sheet.insert_rows(1)
     sheet["A1"] = "A wide title"

@@ -1,39 +1,56 @@
 """Adding columns to a DataFrame, as `writer` does to a file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
 
 from kindof.core.errors import KindofError
-from kindof.tables.reader import find_column, text
+from kindof.tables.addition import Cells
+from kindof.tables.cells import find_column, text
+
+_DTYPES: dict[type, Any] = {str: "str", float: "float64", int: "Int64"}
 
 
 def with_columns(
     table: Any,
     column: str | None,
-    types: dict[str, type],
+    types: Mapping[str, type],
     prefix: str,
-    values: Callable[[list[str]], list[tuple[Any, ...]]],
+    values: Callable[[list[str]], Sequence[Cells]],
 ) -> pd.DataFrame:
-    if isinstance(table, pd.Series):
-        table = table.to_frame(table.name or "word")
-    elif not isinstance(table, pd.DataFrame):
-        words = list(table) if isinstance(table, Iterable) and not isinstance(table, str) else [table]
-        table = pd.DataFrame({column or "word": words})
-    names = list(table.columns)
-    at = (0 if len(names) == 1 else None) if column is None else find_column(names, str(column), "the table")
-    if at is None:
-        raise KindofError(
-            f"{'name a column' if column is None else f'there is no column {column!r}'}; the columns are {names}"
-        )
+    """A copy of a DataFrame, a Series or a list, with new columns of the `types` given and named with the `prefix`.
+
+    `values` takes what every row says in `column`, and gives each row's new cells.
+    """
+    frame = _as_frame(table, column)
+    names = list(frame.columns)
     if taken := [prefix + name for name in types if prefix + name in names]:
         raise KindofError(f"the table already has a column {taken[0]!r}; give the new ones a prefix")
-    cells = table.iloc[:, at]
-    texts = [text(cell) for cell in cells.astype(object).where(cells.notna(), None)]
-    added = pd.DataFrame(values(texts), columns=[prefix + name for name in types], dtype=object)
-    typed = {
-        prefix + name: added[prefix + name].astype("str" if kind is str else float).array
-        for name, kind in types.items()
+    cells = frame.iloc[:, _position(names, column)]
+    added = values(list(map(text, cells.astype(object).where(cells.notna(), None).tolist())))
+    columns = {
+        prefix + name: pd.Series(list(map(itemgetter(at), added)), dtype=_DTYPES[kind]).array
+        for at, (name, kind) in enumerate(types.items())
     }
-    return table.assign(**typed)
+    return frame.assign(**columns)
+
+
+def _as_frame(table: Any, column: str | None) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table
+    if isinstance(table, pd.Series):
+        return table.to_frame(table.name or "word")
+    words = list(table) if isinstance(table, Iterable) and not isinstance(table, str) else [table]
+    return pd.DataFrame({column or "word": words})
+
+
+def _position(names: list[Any], column: str | None) -> int:
+    if column is None:
+        if len(names) != 1:
+            raise KindofError(f"name a column; the columns are {names}")
+        return 0
+    if (at := find_column(names, str(column), "the table")) is None:
+        raise KindofError(f"there is no column {column!r}; the columns are {names}")
+    return at

@@ -48,9 +48,11 @@ def _is_title(above: Sequence[Row], header: Row, below: Sequence[Row]) -> bool:
     set_apart = not filled(above[-1])
     if not set_apart and extent(header) <= extent(above[0]):
         return False
-    wide = sum(filled(row) > width for row in below)
-    narrow = sum(0 < filled(row) <= width for row in below)
-    return wide > 0 if set_apart else wide > max(narrow, len(between))
+    rows = [row for row in below if filled(row)]
+    wide = sum(filled(row) > width or len(row.cells) > len(above[0].cells) for row in rows)
+    if set_apart:
+        return not between or wide > len(rows) / 2
+    return wide > max(len(rows) / 2, len(between))
 
 
 def no_header(name: str, rows: Sequence[Row], required: Sequence[str]) -> KindofError:

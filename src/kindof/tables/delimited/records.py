@@ -165,9 +165,10 @@ class Records:
 
     def _look_like_rows(self, lines: list[str]) -> bool:
         """Whether these lines would be whole rows if their quotation marks meant nothing."""
-        if self._separator == "\t":  # A cell hardly ever holds a tab, so the two ends are proof enough.
-            lines = [lines[0], lines[-1]]
-        return all(line.count(self._separator) + 1 == self._width for line in lines if line.strip())
+        whole = [line.count(self._separator) + 1 == self._width for line in lines if line.strip("\r\n")]
+        if self._separator == "\t":  # A cell hardly ever holds a tab, so two such lines are proof enough.
+            return whole[0] and any(whole[1:])
+        return all(whole)
 
     def _may_be_unquoted(self, line: str) -> bool:
         """Many programs write TSV with no quoting at all, and people type lists so."""

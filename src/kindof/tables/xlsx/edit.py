@@ -61,10 +61,11 @@ def add_columns(
                 cells[line] = more
                 used |= _used_columns(stored)
     data = Range(addition.column + 1, min(cells), addition.column + 1, max(cells))
-    listing = next((each for each in sheet.listings if _overlap(each.range, data)), None)
-    if listing:
-        _require_extensible(listing, table)
+    listing = _listing_over(data, table)
     place = _place(sheet, data, listing, used, len(names))
+    for banner in (merge for merge in sheet.merges if _overlap(merge, place.range)):
+        for line in range(banner.top, banner.bottom + 1):
+            cells.pop(line, None)
     archive = sheet.book.archive
     changed: dict[str, Iterable[bytes]] = {sheet.part: _sheet_xml(sheet, cells, place, table.header_line)}
     if listing:
@@ -82,26 +83,42 @@ def _overlap(one: Range, other: Range) -> bool:
     return one.left <= other.right and other.left <= one.right and one.top <= other.bottom and other.top <= one.bottom
 
 
-def _require_extensible(listing: Listing, table: WorkbookTable) -> None:
+def _is_banner(merge: Range, data: Range) -> bool:
+    """Whether a merge is a heading or a footnote that runs across the table, below its first row."""
+    return merge.top > data.top and _overlap(merge, data)
+
+
+def _listing_over(data: Range, table: WorkbookTable) -> Listing | None:
+    """The Table that the rows lie in, if any, once it is known that it can take more columns."""
+    listings = [each for each in table.sheet.listings if _overlap(each.range, data)]
+    if not listings:
+        return None
+    listing = listings[0]
     where = f"{table.name}: the Table at {listing.range}"
+    if len(listings) > 1:
+        raise KindofError(f"{where} shares the column with one at {listings[1].range}; give each its own sheet")
     if listing.is_linked:
         raise KindofError(f"{where} is filled from outside the sheet; convert it to a range, or write CSV")
     if listing.has_header and listing.range.top != table.header_line:
         raise KindofError(f"{where} has its header in row {listing.range.top}; give --column one of the names there")
+    return listing
 
 
 def _place(sheet: Sheet, data: Range, listing: Listing | None, used: set[int], width: int) -> _Place:
     """The first `width` free columns to the right of `data`. `used` are those where its rows hold something."""
     rows = data._replace(left=1, right=MAX_COLUMNS)
-    widened = [each for each in sheet.filters if _overlap(each, data)] + ([listing.range] if listing else [])
-    for other in [*sheet.merges, *sheet.filters, *(each.range for each in sheet.listings)]:
-        if _overlap(other, rows) and (other not in widened or (listing and other == listing.range)):
-            used = used | set(range(other.left, other.right + 1))
+    filters = [each for each in sheet.filters if _overlap(each, data)]
+    widened = [*filters, listing.range] if listing else filters
+    obstacles = [
+        *(merge for merge in sheet.merges if not _is_banner(merge, data)),
+        *(each for each in sheet.filters if each not in filters),
+        *(each.range for each in sheet.listings),
+    ]
+    spans = {(each.left, each.right) for each in obstacles if _overlap(each, rows)}
+    used = used.union(*(range(left, right + 1) for left, right in spans))
     left = data.right + 1
     while not used.isdisjoint(range(left, left + width)):
         left += 1
-    if listing:
-        left = max(left, listing.range.right + 1)
     if left + width - 1 > MAX_COLUMNS:
         raise KindofError(f"{sheet.book.name} has no room for more columns")
     for each in widened:
