@@ -97,9 +97,11 @@ def test_the_short_way_to_tokens_equals_their_definition(words):
     assert found == [re.findall(r"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[.,(]", fold(word)) for word in words]
 
 
-def test_the_reader_and_the_matcher_agree_on_what_a_space_is():
-    text = "a".join(map(chr, range(1, 0xD800)))
-    assert len(shards._word_starts(text)) == len(split_words([text], 0).sequence) == len(text.split())
+def test_words_are_those_of_pythons_split():
+    text = "a".join(chr(code) for code in range(sys.maxunicode) if not 0xD800 <= code <= 0xDFFF)
+    found = split_words(["", f"  {text}\n ", " "], 0)
+    assert [word.strip(" ") for word in found.distinct.take(found.sequence).to_pylist()] == text.split()
+    assert found.context_starts.tolist() == [0, len(text.split())]
 
 
 def test_spelling_and_plurals_are_the_wordnets(tiny, tmp_path, monkeypatch):

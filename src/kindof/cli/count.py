@@ -1,6 +1,7 @@
 """kindof count."""
 
 import codecs
+import gc
 from pathlib import Path
 
 import click
@@ -48,6 +49,7 @@ def count(
     from kindof.counts.shards import CountOptions
     from kindof.lexicon.editions import open_wordnet
 
+    gc.freeze()  # The libraries' objects last to the end, so no process need search them for garbage.
     codec = codecs.lookup(declared_encoding(b"", encoding)).name
     settings = CountOptions(0 if by_document else window, field, lines, "utf-8-sig" if codec == "utf-8" else codec)
     taxonomies = [open_wordnet(each) for each in wordnets or [None]]

@@ -177,9 +177,9 @@ def write(path: PathLike, kind: str, meta: Mapping[str, Any], columns: Mapping[s
     arrays: dict[str, NDArray[Any]] = {}
     for name, column in columns.items():
         if isinstance(column, list):
-            lines = [value.replace("\n", " ").encode() + b"\n" for value in column]
-            arrays[name] = np.frombuffer(b"".join(lines), dtype=np.uint8)
-            arrays[f"{name}.starts"] = np.array([0, *accumulate(map(len, lines))], dtype=np.int32)
+            lines = "".join([value.replace("\n", " ") + "\n" for value in column])
+            arrays[name] = text = np.frombuffer(lines.encode(), dtype=np.uint8)
+            arrays[f"{name}.starts"] = np.append(0, np.flatnonzero(text == ord("\n")) + 1).astype(np.int32)
         else:
             arrays[name] = column
     layout, body = {}, bytearray()

@@ -73,13 +73,14 @@ class Trie:
     def find(self, tokens: Ints, context: Ints) -> Matches:
         """Every match, overlapping ones included, shortest first. None runs from one `context` into the next."""
         # These follow the runs of `length` tokens that are nodes: where each starts, and which node it is.
-        start, node, length = np.arange(len(tokens)), tokens, 1
+        start, node, length = np.arange(len(tokens), dtype=np.int32), tokens, 1
         found = list(self._matches(start, node, length))
         while len(start):
             open_ended = np.flatnonzero(self._has_edges.take(node) & (start < len(tokens) - length))
             start, node = start[open_ended], node[open_ended]
             edge = self._edges.get_indexer(pd.Index(_edge_key(node, tokens[start + length], self.vocabulary)))
-            start, node = start[edge >= 0], self.vocabulary + edge[edge >= 0]
+            followed = np.flatnonzero(edge >= 0)
+            start, node = start[followed], self.vocabulary + edge[followed]
             in_context = context[start] == context[start + length]
             start, node, length = start[in_context], node[in_context], length + 1
             found += self._matches(start, node, length)

@@ -14,11 +14,11 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-import numpy as np
 import pyarrow.parquet as pq
 from xopen import xopen
 
 from kindof.core.errors import KindofError
+from kindof.counts.tokens import with_plain_spaces, word_starts
 
 MAX_DOCUMENT = 32_000_000
 BLOCK = 1_000_000
@@ -31,8 +31,6 @@ _COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _COMPRESSION_RATIO = 3
 _JSON = (".jsonl", ".ndjson", ".json")
 _UTF_8 = "utf-8-sig"
-# By code point, up to one past the last space that Unicode has.
-_IS_SPACE = np.array([chr(code).isspace() for code in range(ord("\N{IDEOGRAPHIC SPACE}") + 2)])
 
 
 @dataclass(frozen=True)
@@ -148,7 +146,7 @@ class PartReader:
             for documents in _documents(file, self._part, self._options):
                 _check_length(max(map(len, documents), default=0))
                 if len(self._head) < HEAD:
-                    self._head += "".join(documents).encode().translate(None, b" \t\r\n")
+                    self._head += with_plain_spaces("".join(documents)).translate(None, b" ")
                 yield documents
 
 
@@ -234,17 +232,11 @@ def _windows(blocks: Iterable[str], window: int) -> Iterator[list[str]]:
     for block in blocks:
         rest += block
         _check_length(len(rest))
-        if window and len(starts := _word_starts(rest)) > window:
+        if window and len(starts := word_starts(spaced := with_plain_spaces(rest))) > window:
             cut = starts[::window][-1]  # The last window may be cut short, so it waits for the next block.
-            yield [rest[:cut]]
-            rest = rest[cut:]
+            yield [spaced[:cut].decode()]
+            rest = spaced[cut:].decode()
     yield [rest]
-
-
-def _word_starts(text: str) -> np.ndarray:
-    codes = np.frombuffer(f" {text}".encode("utf-32-le"), dtype=np.uint32)
-    is_space = _IS_SPACE.take(codes, mode="clip")
-    return np.flatnonzero(is_space[:-1] & ~is_space[1:])
 
 
 def _json_lines(file: IO[bytes], part: Part, options: CountOptions) -> Iterator[list[str]]:

@@ -90,7 +90,7 @@ def _forms(taxonomies: Sequence[Taxonomy], term_ids: list[Ints]) -> tuple[list[s
     for taxonomy, ids in zip(taxonomies, term_ids, strict=True):
         for word, term in enumerate(ids.tolist()):
             if term not in done:
-                for form in sorted(taxonomy.forms(word)):
+                for form in taxonomy.forms(word):
                     forms.append(form.rstrip("."))  # An abbreviation counts with or without its last full stop.
                     terms.append(term)
         done.update(ids.tolist())

@@ -20,6 +20,9 @@ Fold = Callable[[str], str]
 
 MAX_WORD_LENGTH = 200
 """Only this many characters of a word are looked at."""
+_SPACES = [chr(code) for code in range(ord("\N{IDEOGRAPHIC SPACE}") + 1) if chr(code).isspace()]  # That is the last.
+_WIDE_SPACES = [space for space in _SPACES if not space.isascii()]
+_ASCII_SPACES = bytes(ord(" ") if code < 128 and chr(code).isspace() else code for code in range(256))
 _MARKS = '.,;:!?()[]"'
 _TOKEN = re.compile(rf"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[{re.escape(_MARKS)}]")
 _END = "\0"
@@ -32,22 +35,45 @@ _LOWER_AND_SPACE = bytes.maketrans(
 
 class Words(NamedTuple):
     distinct: pa.Array
-    """Each different word, once."""
+    """Each different word, with the spaces after it."""
     sequence: Ints
     """All the words in order, as positions in `distinct`."""
     context_starts: Ints
     """Where in `sequence` each context begins, and then where the last one ends."""
 
 
+def with_plain_spaces(text: str) -> bytes:
+    """The text in UTF-8, with an ordinary space for each line break, tab, or space of another kind."""
+    if not text.isascii():
+        for space in _WIDE_SPACES:
+            text = text.replace(space, " ")
+    return text.encode().translate(_ASCII_SPACES)
+
+
+def word_starts(spaced: bytes) -> Ints:
+    """Where each word begins in what `with_plain_spaces` gave."""
+    codes = np.frombuffer(spaced, dtype=np.uint8)
+    is_start = codes != ord(" ")
+    is_start[1:] &= codes[:-1] == ord(" ")
+    return np.flatnonzero(is_start)
+
+
 def split_words(texts: Sequence[str], window: int) -> Words:
     """The words of some texts. A context is `window` consecutive words of one text, or with 0 a whole text."""
-    stripped = [text for text in map(str.strip, texts) if text]  # Arrow would make empty words of outer spaces.
-    by_text = pc.utf8_split_whitespace(pa.array(stripped, pa.large_string()))
-    words = by_text.flatten().dictionary_encode()
-    starts: Ints = np.asarray(by_text.offsets, dtype=np.int64)
-    if window:
-        starts = _window_starts(starts, window)
-    return Words(words.dictionary, np.asarray(words.indices), starts)
+    content, text_offsets = _joined(texts)
+    offsets = word_starts(content)
+    # Each word runs to the start of the next, spaces and all, so that Arrow can use the text where it lies.
+    words = pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(content))
+    encoded = words.dictionary_encode()
+    text_starts = np.unique(np.searchsorted(offsets, text_offsets))  # A text with no words has no context.
+    context_starts = _window_starts(text_starts, window) if window else text_starts
+    return Words(encoded.dictionary, np.asarray(encoded.indices), context_starts)
+
+
+def _joined(texts: Sequence[str]) -> tuple[bytes, Ints]:
+    """The texts with plain spaces, and then one more word to mark their end; and where each of these begins."""
+    spaced = [with_plain_spaces(text) for text in texts]
+    return b" ".join([*spaced, b"end"]), np.cumsum([0, *(len(text) + 1 for text in spaced)])
 
 
 def _window_starts(text_starts: Ints, window: int) -> Ints:
