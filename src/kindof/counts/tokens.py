@@ -84,15 +84,15 @@ def _window_starts(text_starts: Ints, window: int) -> Ints:
 
 
 def tokenise(strings: pa.Array, fold: Fold) -> tuple[pa.Array, Ints]:
-    """The tokens of all these strings; and where those of each string begin, then where the last ones end.
+    """The tokens of one string or more; and where those of each string begin, then where the last ones end.
 
     `_TOKEN` defines them, but is slow. It is needed only for strings with an apostrophe or a character outside ASCII.
     """
-    texts = strings.to_pylist()
-    is_plain = pc.and_not(pc.ascii_is_printable(strings), pc.match_substring(strings, "'"))
-    for at in np.flatnonzero(~np.asarray(is_plain)).tolist():
-        texts[at] = " ".join(_TOKEN.findall(fold(texts[at])))
-    text = _END.join([*texts, ""]).encode().translate(_LOWER_AND_SPACE)
+    is_hard = pc.or_(pc.invert(pc.ascii_is_printable(strings)), pc.match_substring(strings, "'"))
+    spaced = [" ".join(_TOKEN.findall(fold(each))) for each in strings.filter(is_hard).to_pylist()]
+    strings = pc.replace_with_mask(strings, is_hard, pa.array(spaced, strings.type))
+    [joined] = pc.binary_join(pa.ListArray.from_arrays([0, len(strings)], strings), pa.scalar(_END, strings.type))
+    text = (joined.as_py() + _END).encode().translate(_LOWER_AND_SPACE)
     for mark in _MARKS + _END:
         text = text.replace(mark.encode(), f" {mark} ".encode())
     tokens = pc.ascii_split_whitespace(pa.array([text.strip()], pa.large_string())).flatten()
