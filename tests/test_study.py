@@ -146,6 +146,13 @@ def test_a_study_that_uses_ids_takes_nobody_without_one_unless_told_to(cli):
     assert [name[:10] for name in progress(study)] == ["anonymous-"]
 
 
+def test_an_anonymous_address_that_was_passed_on_leads_to_the_consent_page(cli):
+    first = Person(study := create(cli))
+    friend = make_app(study).test_client()
+    page = followed(friend, friend.get(f"/trial?{first.query}")).text
+    assert ('href="./">Not you?' in page, "Question" in page) == (True, False)
+
+
 def test_a_resume_link_expires(cli, monkeypatch):
     Person(study := create(cli), "ann")
     assert "no participant 'Ann'" in cli("study", "resume", "s.db", "Ann", status=1).stderr

@@ -196,7 +196,7 @@ def test_anonymous_people_share_a_computer(run, browser):
     shows(page, "I agree")
     expect(page.get_by_role("button", name="carry on")).to_have_count(0)
     page.get_by_label("enter your participant id").fill(first.upper())
-    press(page, "Find my place")
+    press(page, "Find me")
     press(page, "carry on")
     shows(page, "Question 3 of 3")
     assert (progress(study)[first], list(progress(study).values())) == (2, [2, 3])

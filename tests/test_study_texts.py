@@ -40,7 +40,9 @@ def every_page(study, monkeypatch):
         second.send(second.form(**({"unknown": "1"} if 'name="unknown"' in page else {})))
         yield second.page("&back")
     yield page
-    Person(study, "7", client)
+    with_id = Person(study, "7", client)
+    client.post("/hand-over", data=with_id.form())
+    yield with_id.page()
     for address in "", "?id=7", "?id=7&resume=1", "?id=8", "?id=%0A8%0A8", "find?typed=1", "nowhere":
         yield elsewhere.get(f"/{address}").text
 
@@ -74,7 +76,7 @@ def test_the_english_file_is_a_start_and_is_never_written_over_a_translation(cli
     written = Path("mine.toml").read_text(encoding="utf-8")
     assert written == cli("study", "texts").stdout
     Path("mine.toml").write_text(written.replace("I agree to take part", "Count me in"), encoding="utf-16")
-    assert "already exists" in cli("study", "texts", "-o", "mine.toml", status=1).stderr
+    assert "exists and is not" in cli("study", "texts", "-o", "mine.toml", status=1).stderr
     page = make_app(create(cli, "--texts", "mine.toml", "--title", "Nouns")).test_client().get("/").text
     assert ("Count me in" in page, "<h1>Nouns</h1>" in page) == (True, True)
 

@@ -72,6 +72,7 @@ def create(
     """Show each noun's sense and candidates, then make the study."""
     from kindof.lexicon.editions import open_wordnet
     from kindof.study import database, links, materials
+    from kindof.study.texts import english
 
     database.refuse_existing(path)
     settings = _wording(texts, consent, encoding) | {name: value for name, value in settings.items() if value}
@@ -103,7 +104,7 @@ def create(
     if not yes and sys.stdin.isatty():
         click.confirm(f"Create {path} with these {len(nouns)} nouns?", default=True, abort=True, err=True)
     database.create(path, nouns, database.Settings(taxonomy.edition, **settings))
-    if not consent and not texts:
+    if settings["consent"] == english()["consent"]:
         note("The consent page has a generic text; a real study needs your own, from --consent.")
     note(f"Created {path} with {len(nouns)} nouns. Next: kindof study serve {path}")
 
@@ -122,18 +123,17 @@ def _wording(texts: Path | None, consent: Path | None, encoding: str) -> dict[st
 
 
 @study.command("texts")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="A new file, such as fr.toml. Default: stdout.")
-def write_texts(output: Path | None) -> None:
+@click.option("-o", "--output", type=click.Path(), default="-", help="A new file, such as fr.toml. Default: stdout.")
+def write_texts(output: str) -> None:
     """Write the pages' English texts, to translate for 'create --texts'."""
+    from kindof.core.files import require_replaceable, writing
     from kindof.study.texts import ENGLISH_FILE
 
-    if output is None:
-        click.echo(ENGLISH_FILE.read_bytes(), nl=False)
-        return
-    if output.exists():
-        raise KindofError(f"{output} already exists, and may hold a translation; name a new file")
-    output.write_bytes(ENGLISH_FILE.read_bytes())
-    note(f"Translate {output}, then give it to: kindof study create STUDY.db --texts {output}")
+    content = ENGLISH_FILE.read_bytes()
+    require_replaceable(output, "the English texts", lambda file: file.read_bytes() == content)
+    with writing(output) as file:
+        file.write(content)
+    note("Translate the texts, then give their file to 'kindof study create --texts'.")
 
 
 @study.command()
