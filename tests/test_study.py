@@ -33,6 +33,17 @@ def test_word_lists(cli, tmp_path):
     assert not (tmp_path / "b.db").exists()
 
 
+def test_a_list_without_a_header_is_read_from_utf_16_and_from_a_workbook(cli, tmp_path):
+    (tmp_path / "words.txt").write_text("oak\r\nviolin\r\n", encoding="utf-16")
+    book = openpyxl.Workbook()
+    for word in "oak", "violin":
+        book.active.append([word])
+    book.save(tmp_path / "words.xlsx")
+    for file in "words.txt", "words.xlsx":
+        shown = cli("study", "create", "s.db", "--words", file, "--dry-run").stdout.splitlines()
+        assert [line.split()[0] for line in shown[::2]] == ["oak", "violin"]
+
+
 def test_the_format_is_checked(cli, tmp_path):
     with create(cli).transaction(write=True) as db:
         db.execute("PRAGMA user_version = 3")

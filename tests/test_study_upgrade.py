@@ -14,7 +14,7 @@ from kindof.study import upgrade
 from kindof.study.database import Study
 from kindof.study.web import make_app
 
-STORED = Path(__file__).with_name("study_format_1")
+STORED = Path(__file__).with_name("stored") / "study-format-1"
 BROWSERS = json.loads((STORED / "browsers.json").read_text())
 OLD_EXPORT = list(csv.DictReader((STORED / "export.csv").read_text().splitlines()))
 

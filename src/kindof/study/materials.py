@@ -15,7 +15,8 @@ from kindof.rankers.default.senses import interpret
 from kindof.rankers.default.table import open_table
 from kindof.study.database import Noun
 from kindof.study.texts import first_few
-from kindof.tables.reader import FORMATS, MissingColumnError, NoRowsError, find_column, read_frame
+from kindof.tables.formats import FORMATS
+from kindof.tables.reader import MissingColumnError, NoRowsError, find_column, read_frame, read_list
 
 MAX_NOUNS = 20_000
 MAX_TEXT_BYTES = 2_000_000
@@ -42,17 +43,18 @@ def read_text(path: Path, encoding: str) -> str:
 
 def read_entries(path: Path, sheet: str | None = None, encoding: str = "utf-8") -> list[Entry]:
     """A table with `word` and optionally `sense`, or just a word on each line."""
+    named_as_table = path.suffix.lower() in FORMATS
     try:
         table = read_frame(path, ["word"], sheet=sheet, encoding=encoding, limit=MAX_NOUNS)
-    except (MissingColumnError, NoRowsError) as error:
-        kind = FORMATS.get(path.suffix.lower())
-        if kind in ("xlsx", "parquet") or (kind and isinstance(error, NoRowsError)):
+    except MissingColumnError:
+        table = None
+    except NoRowsError:
+        if named_as_table:
             raise
         table = None
     # In a plain list, "word" may be just one of the words.
-    if table is None or (table.shape[1] == 1 and table.index[0] > 2 and path.suffix.lower() not in FORMATS):
-        lines = enumerate(read_text(path, encoding).splitlines(), 1)
-        return [Entry(line, text.strip()) for line, text in lines if text.strip(" \t,;")]
+    if table is None or (table.shape[1] == 1 and table.index[0] > 2 and not named_as_table):
+        return [Entry(*each) for each in read_list(path, sheet=sheet, encoding=encoding, limit=MAX_NOUNS)]
 
     def column(name: str) -> list[str]:
         at = find_column(list(table), name, str(path))
