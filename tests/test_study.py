@@ -30,6 +30,8 @@ def test_word_lists(cli, tmp_path):
     assert "lifting device" in cli("study", "create", "a.db", "--words", "words.csv").stdout
     (tmp_path / "words.txt").write_text("dog\nglorp\nword\n")
     assert "line 2, 'glorp'" in cli("study", "create", "b.db", "--words", "words.txt", status=1).stderr
+    (tmp_path / "words.csv").write_text("Noun\ndog\n")
+    assert "head the column 'word'" in cli("study", "create", "b.db", "--words", "words.csv", status=1).stderr
     assert not (tmp_path / "b.db").exists()
 
 

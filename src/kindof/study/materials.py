@@ -20,6 +20,7 @@ from kindof.tables.reader import MissingColumnError, NoRowsError, find_column, r
 
 MAX_NOUNS = 20_000
 MAX_TEXT_BYTES = 2_000_000
+OTHER_HEADINGS = ("words", "noun", "nouns", "sense", "senses", "item", "items", "stimulus", "stimuli")
 PIPELINE_SAMPLE = Path("data/work/sample.csv")
 
 
@@ -54,7 +55,11 @@ def read_entries(path: Path, sheet: str | None = None, encoding: str = "utf-8") 
         table = None
     # In a plain list, "word" may be just one of the words.
     if table is None or (table.shape[1] == 1 and table.index[0] > 2 and not named_as_table):
-        return [Entry(*each) for each in read_list(path, sheet=sheet, encoding=encoding, limit=MAX_NOUNS)]
+        entries = [Entry(*each) for each in read_list(path, sheet=sheet, encoding=encoding, limit=MAX_NOUNS)]
+        if named_as_table and entries and entries[0].word.lower() in OTHER_HEADINGS:
+            line, heading, _ = entries[0]
+            raise KindofError(f"{path}, line {line}: {heading!r} may be a heading or a noun; head the column 'word'")
+        return entries
 
     def column(name: str) -> list[str]:
         at = find_column(list(table), name, str(path))
