@@ -195,6 +195,7 @@ def test_each_text_is_answered_once_until_too_many_are_remembered(tmp_path, monk
             assert table.first_texts(0)[:2] == ["w0", "w1"]
             write_added(table, Addition({"new": str}, by_text), tmp_path / "out.csv")
         assert (by_text.outcomes()["7"], by_text.examples["7"]) == (90, "w7")
+        assert by_text.outcomes() == dict.fromkeys("0123456789", 90)
         return len(asked), (tmp_path / "out.csv").read_text()
 
     asked, output = run()

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 from kindof.tables.table import Block
@@ -24,6 +25,12 @@ class Addition:
     column: int = 0
     """A column of the data that they belong beside, as a sheet may hold other things too."""
 
+    def formed(self, form: Callable[[Cells], Any]) -> Callable[[Block], Sequence[Any]]:
+        """Like `cells`, but with each row's cells put through `form`, as seldom as can be."""
+        if isinstance(self.cells, ByText):
+            return partial(self.cells, form=form)
+        return lambda block: list(map(form, self.cells(block)))
+
 
 def by_line(cells: Mapping[int, Cells], width: int = 1) -> Callable[[Block], list[Cells]]:
     """For cells that were worked out from the whole table. A line that is not in `cells` gets `width` empty ones."""
@@ -42,37 +49,39 @@ class ByText:
         self.examples: dict[str, str] = {}
         """The first text that had each outcome."""
         self._column, self._answer = column, answer
-        self._forgotten: Counter[str] = Counter()
-        # These three hold the remembered texts in the same order.
-        self._rows: Counter[str] = Counter()
-        self._cells: dict[str, Cells] = {}
-        self._outcomes: list[str] = []
+        self._known: dict[str, Any] = {}
         self._characters = 0
+        # Looking a row up in a large dictionary is most of its cost. So it is done once, and outcomes are counted
+        # from a small one, which leaves out the usual outcome.
+        self._usual: str | None = None
+        self._unusual: dict[str, str] = {}
+        self._outcomes: Counter[str] = Counter()
 
-    def __call__(self, block: Block) -> list[Cells]:
-        if len(self._cells) > REMEMBERED or self._characters > _REMEMBERED_CHARACTERS:
-            self._forget()
+    def __call__(self, block: Block, form: Callable[[Cells], Any] = tuple) -> list[Any]:
+        """Each row's new cells, after `form`, which must be the same function for every block."""
+        if len(self._known) > REMEMBERED or self._characters > _REMEMBERED_CHARACTERS:
+            self._known, self._unusual, self._characters = {}, {}, 0
         texts = block.texts(self._column)
-        self._rows.update(texts)
-        if unseen := len(self._rows) - len(self._cells):
-            latest = list(islice(reversed(self._rows), unseen))
-            self._learn(latest[::-1])
-        return list(map(self._cells.__getitem__, texts))
+        found = list(map(self._known.get, texts))
+        if not all(found):
+            self._learn(list(dict.fromkeys(filterfalse(self._known.__contains__, texts))), form)
+            found = list(map(self._known.get, texts))
+        unusual = [self._unusual[text] for text in filter(self._unusual.__contains__, texts)]
+        self._outcomes.update(unusual)
+        self._outcomes[self._usual or ""] += len(texts) - len(unusual)
+        return found
 
     def outcomes(self) -> Counter[str]:
         """How many rows have had each outcome."""
-        counted = self._forgotten.copy()
-        for outcome, rows in zip(self._outcomes, self._rows.values(), strict=True):
-            counted[outcome] += rows
-        return counted
+        return self._outcomes
 
-    def _learn(self, texts: list[str]) -> None:
+    def _learn(self, texts: list[str], form: Callable[[Cells], Any]) -> None:
+        answers = self._answer(texts)
+        if self._usual is None:
+            [(self._usual, _)] = Counter(outcome for _, outcome in answers).most_common(1)
         self._characters += sum(map(len, texts))
-        for text, (cells, outcome) in zip(texts, self._answer(texts), strict=True):
-            self._cells[text] = cells
-            self._outcomes.append(outcome)
+        for text, (cells, outcome) in zip(texts, answers, strict=True):
+            self._known[text] = form(cells)
             self.examples.setdefault(outcome, text)
-
-    def _forget(self) -> None:
-        self._forgotten = self.outcomes()
-        self._rows, self._cells, self._outcomes, self._characters = Counter(), {}, [], 0
+            if outcome != self._usual:
+                self._unusual[text] = outcome

@@ -3,6 +3,7 @@
 import codecs
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from kindof.tables import formats
 from kindof.tables.addition import Addition, Cells
 from kindof.tables.cells import is_blank
 from kindof.tables.delimited.read import TextTable
-from kindof.tables.delimited.write import appended, joined, new_cells, text_output
+from kindof.tables.delimited.write import appended, joined, new_cells, suffix_maker, text_output
 from kindof.tables.outputs import output_format
 from kindof.tables.table import Block, Table
 
@@ -39,10 +40,10 @@ def check_addition(table: Table, names: Iterable[str], output: PathLike | None) 
 def write_added(table: Table, addition: Addition, output: PathLike | None) -> None:
     """Write `table` with the new columns, and close it. Without an `output`, it goes as text to standard output."""
     kind, output = check_addition(table, addition.types, output), output or STANDARD
-    names, added = list(addition.types), _added(table, addition)
     if kind in formats.SEPARATORS:
-        _write_text(table, names, added, kind, output)
+        _write_text(table, addition, kind, output)
         return
+    added = _added(table, addition.cells)
     with replacing(output) as scratch:
         if kind == "parquet":
             from kindof.tables.parquet.write import write_parquet
@@ -74,19 +75,20 @@ def write_rows(rows: Iterable[Sequence[Any]], output: PathLike | None) -> None:
             write_workbook(chain([names], rows), scratch, formats.ending(output))
 
 
-def _added(table: Table, addition: Addition) -> Added:
+def _added(table: Table, cells: Callable[[Block], Sequence[Any]]) -> Iterator[tuple[Block, Sequence[Any]]]:
+    """Each block with its new cells. On a terminal, a long run shows its progress."""
     if not sys.stderr.isatty():
-        yield from ((block, addition.cells(block)) for block in table.blocks)
+        yield from ((block, cells(block)) for block in table.blocks)
         return
     from tqdm import tqdm
 
     with tqdm(unit=" rows", unit_scale=True, delay=1) as bar:
         for block in table.blocks:
-            yield block, addition.cells(block)
+            yield block, cells(block)
             bar.update(len(block.lines))
 
 
-def _write_text(table: Table, names: list[str], added: Added, kind: str, output: PathLike) -> None:
+def _write_text(table: Table, addition: Addition, kind: str, output: PathLike) -> None:
     encoding, mark = "utf-8", ""
     if isinstance(table, TextTable):
         encoding, mark = table.encoding, table.mark
@@ -98,19 +100,19 @@ def _write_text(table: Table, names: list[str], added: Added, kind: str, output:
                 encoding, mark = "utf-8", MARK
     with text_output(output, encoding) as write:
         write(mark)
-        for piece in _as_text(table, names, added, kind):
+        for piece in _as_text(table, addition, kind):
             write(piece)
         table.close()
 
 
-def _as_text(table: Table, names: list[str], added: Added, kind: str) -> Iterator[str]:
-    if not isinstance(table, TextTable):
-        rows = _all_rows(table, names, added, lambda cells: new_cells(cells, "."), lambda cells: new_cells(cells, "."))
-    elif kind != table.format:
-        decimal = table.decimal
-        rows = _all_rows(table, names, added, list, lambda cells: new_cells(cells, decimal))
-    else:
-        return appended(table, names, added)
+def _as_text(table: Table, addition: Addition, kind: str) -> Iterator[str]:
+    names = list(addition.types)
+    if isinstance(table, TextTable) and kind == table.format:
+        suffix = suffix_maker(table)
+        return appended(table, suffix(tuple(names)), _added(table, addition.formed(suffix)))
+    new = partial(new_cells, decimal=table.decimal if isinstance(table, TextTable) else ".")
+    old = list if isinstance(table, TextTable) else new
+    rows = _all_rows(table, names, _added(table, addition.cells), old, new)
     return (joined(cells, formats.SEPARATORS[kind]) + "\n" for cells in rows)
 
 

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from kindof.core.errors import KindofError
@@ -54,26 +55,22 @@ def new_cells(cells: Iterable[Any], decimal: str | None) -> list[Any]:
     ]
 
 
-class _Suffixes(dict[Cells, str]):
-    """What goes at the end of a row for its new cells. Each is worked out once, as many rows get the same."""
+def suffix_maker(table: TextTable) -> Callable[[Cells], str]:
+    """A function that gives what goes at the end of one of the table's rows for its new cells."""
+    separator, decimal = table.separator, table.decimal
 
-    def __init__(self, table: TextTable) -> None:
-        self._separator, self._decimal = table.separator, table.decimal
+    @lru_cache(REMEMBERED, typed=True)
+    def written(cell: Any) -> str:
+        return separator + joined(new_cells([cell], decimal), separator)
 
-    def __missing__(self, cells: Cells) -> str:
-        if len(self) > REMEMBERED:
-            self.clear()
-        self[cells] = self._separator + joined(new_cells(cells, self._decimal), self._separator)
-        return self[cells]
+    return lambda cells: "".join(map(written, cells))
 
 
-def appended(table: TextTable, names: Sequence[str], blocks: Iterable[tuple[Any, Sequence[Cells]]]) -> Iterator[str]:
-    """The table's own characters, with each row's new cells put in before its line end. `names` head the new cells."""
-    known = _Suffixes(table)
+def appended(table: TextTable, heading: str, blocks: Iterable[tuple[Any, Sequence[str]]]) -> Iterator[str]:
+    """The table's own characters, with a suffix put in before each row's line end. `heading` is the header's."""
     header = table.top.rstrip("\r\n")
-    yield table.top if table.header_line is None else header + known[tuple(names)] + table.top[len(header) :]
-    for block, added in blocks:
-        suffixes = list(map(known.__getitem__, added))
+    yield table.top if table.header_line is None else header + heading + table.top[len(header) :]
+    for block, suffixes in blocks:
         if not block.even:
             suffixes = _after_uneven_rows(block, suffixes, len(table.names), table.separator)
         pieces = [""] * (3 * len(suffixes))
@@ -81,7 +78,7 @@ def appended(table: TextTable, names: Sequence[str], blocks: Iterable[tuple[Any,
         yield "".join(pieces)
 
 
-def _after_uneven_rows(block: TextBlock, suffixes: list[str], width: int, separator: str) -> list[str]:
+def _after_uneven_rows(block: TextBlock, suffixes: Sequence[str], width: int, separator: str) -> list[str]:
     """A short row is filled out to the header's `width` first, and an empty line stays empty."""
     return [
         separator * (width - len(cells)) + suffix if len(cells) > 1 or not is_blank(cells) else ""
