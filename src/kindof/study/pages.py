@@ -18,7 +18,7 @@ from werkzeug.exceptions import HTTPException
 from kindof.core.terminal import note
 from kindof.study import links, participants, trials
 from kindof.study.database import Study
-from kindof.study.participants import ANONYMOUS, DAY, Participant
+from kindof.study.participants import DAY, Participant
 from kindof.study.texts import RefusedError, Texts
 
 HOME = "./"
@@ -79,7 +79,7 @@ class Pages:
 
     def _check_id(self, name: str) -> None:
         """Refuse an id, or the lack of one, under which nobody may enrol."""
-        if ANONYMOUS.fullmatch(name):
+        if participants.is_anonymous(name):
             raise RefusedError(404, "unknown_id")
         if not name and not self._allow_anonymous and participants.uses_ids(self.study):
             raise RefusedError(403, "link_needed")

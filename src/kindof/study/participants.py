@@ -16,7 +16,7 @@ from kindof.study import trials
 from kindof.study.database import Study
 from kindof.study.texts import RefusedError
 
-ANONYMOUS = re.compile(r"anonymous-[0-9a-f]{10}")
+_ANONYMOUS = re.compile(r"anonymous-[0-9a-f]{10}")
 RESUME_DAYS = 7
 DAY = 86_400
 
@@ -47,6 +47,10 @@ def hashed(secret: str) -> str:
 
 def anonymous_name(seed: str) -> str:
     return f"anonymous-{hashed(seed)[:10]}"
+
+
+def is_anonymous(name: str) -> bool:
+    return bool(_ANONYMOUS.fullmatch(name))
 
 
 def named(study: Study, name: str) -> Participant | None:
@@ -93,7 +97,7 @@ def enrol(study: Study, browser: str, name: str) -> Participant:
             now = time.time()
             added = db.execute(
                 "INSERT INTO participants (name, browser, from_link, consented_at, active_at) VALUES (?, ?, ?, ?, ?)",
-                [name, browser, not ANONYMOUS.fullmatch(name), now, now],
+                [name, browser, not is_anonymous(name), now, now],
             )
             assert added.lastrowid is not None
             trials.deal(study, db, added.lastrowid)

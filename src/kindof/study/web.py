@@ -28,7 +28,7 @@ def make_app(study: Study, *, https: bool = False, allow_anonymous: bool = False
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.add_template_filter(paragraphs)
-    app.add_template_test(participants.ANONYMOUS.fullmatch, "anonymous")
+    app.add_template_test(participants.is_anonymous, "anonymous")
     pages = Pages(study, https=https, allow_anonymous=allow_anonymous)
     app.get("/")(pages.home)
     app.get("/find")(pages.find)
