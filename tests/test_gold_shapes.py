@@ -41,6 +41,7 @@ def test_a_column_for_each_participant(read):
         ["oak", "plant", "bo", 2],
         ["hammer", "tool", "bo", 3],
     ]
+    assert read.notes == ["Columns read as people (2; see --ignore-column): ann, bo."]
 
 
 def test_a_column_for_each_word(read):

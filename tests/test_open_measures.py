@@ -50,7 +50,7 @@ def test_mrr_looks_at_fifteen_answers(taxonomy, wrong, mrr):
 
 
 def test_words_differ_by_accent_and_hint_but_not_by_case(taxonomy):
-    gold = gold_of(taxonomy, [(word, "x", 1) for word in ["pâte", "Pâte", "pâté", "bat (animal)", "bat"]])
+    gold = gold_of(taxonomy, [(word, "x", 1) for word in ["pâte", "Pâte.", "pâté", "bat (animal)", "bat"]])
     assert gold.words["bare"].tolist() == ["bat", "bat", "pâte", "pâté"]
 
 

@@ -213,9 +213,12 @@ def test_a_study_in_a_browser_and_a_new_extractor_reach_the_report(clone, chromi
     (clone.folder / "features/mine.py").write_text(
         "import kindof\n@kindof.feature\ndef mine(pairs, _):\n    return pairs.distance\n"
     )
+    (clone.folder / "eval/predictions/llm.csv").write_text("word,answer\nrattler,a snake\n")
     assert clone.repro() == set(STAGES) - {"sample", "utility"}
     metrics, report = json.loads(clone.read("metrics.json")), clone.read("report.html")
     assert (metrics["lab"]["votes"], metrics["lab"]["ceiling"]["em"]) == (24, 100)
+    assert metrics["lab"]["open"]["rankers"]["llm"]["top"] == pytest.approx(100 / 6, abs=0.01)
+    assert "llm_place" in clone.read("tidy.csv").partition("\n")[0]
     assert all("mine" in result["rankers"] and "mine" in result["weights"] for result in metrics.values())
     assert all(
         each in report for each in ["Table 2 for lab", "Figure 2 for lab", "<th>lab (6)</th>", "100.0% of 6 nouns"]

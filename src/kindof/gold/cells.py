@@ -33,7 +33,7 @@ def holds_numbers(column: pd.Series, *, dates: bool = False) -> bool:
 
 def signed_numbers(cells: pd.Series, what: str, where: str) -> Floats:
     """Ratings or scores, indexed by line. Unlike votes they may be negative, and are not written in thousands."""
-    written = texts(cells)
+    written = texts(cells).str.normalize("NFKC")
     numbers = pd.to_numeric(written.str.replace(",", ".").str.replace("−", "-"), errors="coerce").to_numpy(dtype=float)
     if (bad := ~np.isfinite(numbers)).any():
         at = int(np.argmax(bad))

@@ -115,6 +115,8 @@ def answers_in(
     table = clean(frame, columns, name, unit)
     if unused := unused_columns(frame, find_roles(frame, columns, name), name):
         notes.append(f"Columns not used: {', '.join(unused)}.")
+    if nameless := (table["word"] == "").sum():
+        notes.append(f"Answers left out, since they have no word: {nameless:,}.")
     # An answer that was picked from a list, or rated, is one answer whatever it holds.
     whole = (table["task"].str.lower() == "choice") | (table["answer_synset"] != "") | table["rating"].notna()
     answers = without_subjects(one_answer_a_row(table, layout.separators, whole))
@@ -141,10 +143,14 @@ def _long(frame: pd.DataFrame, layout: Layout, name: str) -> tuple[pd.DataFrame,
     if layout.shape == "participant-columns":
         about_word = [position(layout.header(role)) for role in ("word", "sense", "wordnet", "task", "entity")]
         table = wide.from_participant_columns(frame, [at for at in about_word if at is not None], name)
-        return table, layout.columns, []
+        return table, layout.columns, [wide.taken_as("people", table["participant"])]
     if layout.shape == "word-columns":
         table, unused = wide.from_word_columns(frame, position(layout.header("participant")), layout.prompt, name)
-        return table, {}, [f"Columns not used: {', '.join(unused)}."] if unused else []
+        return (
+            table,
+            {},
+            [f"Columns not used: {', '.join(unused)}."] if unused else [wide.taken_as("words", table["word"])],
+        )
     has_words = position(layout.header("word")) is not None
     if layout.shape == "qualtrics" or (not has_words and position(wide.QUALTRICS_ID) is not None):
         table, notes = wide.from_qualtrics(frame, layout.prompt, name)

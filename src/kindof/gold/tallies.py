@@ -1,5 +1,6 @@
 """A gold standard as the open protocol sees it: every word, with its answers as folded text."""
 
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,8 +60,9 @@ def require_words(gold: OpenGold, name: str) -> OpenGold:
 
 def word_keys(words: pd.Series) -> pd.Series:
     """What makes two rows be about one word. Case and spacing do not matter, but accents do: pâte is not pâté."""
-    codes, distinct = pd.factorize(words.str.normalize("NFC"))
-    keys = pd.array([" ".join(word.casefold().replace("_", " ").split()) for word in distinct.tolist()], dtype="str")
+    codes, distinct = pd.factorize(words)
+    plain = (unicodedata.normalize("NFKC", word).casefold().replace("_", " ") for word in distinct.tolist())
+    keys = pd.array([" ".join(word.split()).removesuffix(".") for word in plain], dtype="str")
     return pd.Series(keys[codes], words.index)
 
 

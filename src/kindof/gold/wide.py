@@ -9,6 +9,7 @@ from kindof.gold.cells import holds_numbers, texts
 from kindof.tables.reader import find_column, text
 
 QUALTRICS_ID = "ResponseId"
+SHOWN_AT_EACH_END = 10
 _QUALTRICS_TRIALS = ("survey preview", "survey test", "spam", "survey preview spam", "1", "2", "8", "9")
 """The values of `Status`, as text and as codes, that mark a response as no real respondent's."""
 _QUESTIONS = [
@@ -73,7 +74,8 @@ def from_qualtrics(frame: pd.DataFrame, prompt: str | None, name: str) -> tuple[
             f"give its wording with --prompt, as in --prompt 'What is a {{word}}?'. The last is {questions[-1]!r}"
         )
     responses = frame.iloc[1:]
-    responses = responses[~texts(responses.iloc[:, participant]).str.contains("ImportId")]
+    if any("ImportId" in text(cell) for cell in responses.head(1).to_numpy().ravel()):
+        responses = responses.iloc[1:]
     notes = []
     if (status := find_column(list(frame.columns), "Status", name)) is not None:
         trial = texts(responses.iloc[:, status]).str.lower().isin(_QUALTRICS_TRIALS)
@@ -86,6 +88,14 @@ def from_qualtrics(frame: pd.DataFrame, prompt: str | None, name: str) -> tuple[
     ]:
         notes.append(f"Questions left out, since they ask about no word (see --prompt): {'; '.join(others)}.")
     return answers, notes
+
+
+def taken_as(what: str, headers: pd.Series) -> str:
+    """A note that names the columns which were read, so that one of remarks is seen among them."""
+    names = headers.unique().tolist()
+    ends = [*names[:SHOWN_AT_EACH_END], "...", *names[-SHOWN_AT_EACH_END:]]
+    shown = ends if len(names) > len(ends) else names
+    return f"Columns read as {what} ({len(names):,}; see --ignore-column): {', '.join(shown)}."
 
 
 def _require_answers(frame: pd.DataFrame, positions: list[int], name: str) -> None:
