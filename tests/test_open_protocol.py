@@ -130,6 +130,19 @@ def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxo
     assert figures["words"] >= sum(map(is_test_word, words))
 
 
+def test_a_ranker_fitted_on_every_word_has_no_headline():
+    class Rote(Guesser):
+        fitted_on = "every word"
+
+        def has_seen(self, word):
+            return True
+
+    result = kindof.evaluate(GOLD[:5], ranker=Rote())
+    figures = result["open"]["rankers"]["guesser"]
+    assert (figures["words"], figures["top"], figures["all_words"]["top"]) == (0, None, 50)
+    assert "guesser is not applicable" in str(result)
+
+
 def test_rankers_asked_together_answer_as_each_does_alone(taxonomy):
     registry = Registry(Resources(taxonomy))
     rankers = [registry.ready(name) for name in ("L", "LR", "combined")]

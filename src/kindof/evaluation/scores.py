@@ -116,7 +116,11 @@ def score_gold(lineup: Lineup, gold: Gold, features: pd.DataFrame, taxonomy: Tax
             bare[ranker.name] = np.where(seen, np.nan, pooled).astype(precision)
         if isinstance(ranker, CrossValidated):
             folds["fold"] = ranker.fold(gold.words) + 1
-    return Scores(pd.DataFrame(table, pairs.index), pd.DataFrame(bare, pairs.index), describe(lineup), folds=folds)
+    notes = describe(lineup)
+    if not pairs.empty:
+        unscored = [ranker.name for ranker in lineup.rankers if ranker.name not in table]
+        notes["not_applicable"] |= dict.fromkeys(unscored, "was fitted on every noun that the ancestor protocol scores")
+    return Scores(pd.DataFrame(table, pairs.index), pd.DataFrame(bare, pairs.index), notes, folds=folds)
 
 
 def describe(lineup: Lineup) -> dict[str, Any]:
@@ -127,7 +131,7 @@ def describe(lineup: Lineup) -> dict[str, Any]:
         "simple": [each.name for each in rankers if isinstance(each, FeatureRanker)],
         "predictions": [each.name for each in rankers if isinstance(each, Predictions)],
         "probabilities": [each.name for each in rankers if not isinstance(each, AncestorRanker | Predictions)],
-        "not_applicable": lineup.not_applicable,
+        "not_applicable": dict(lineup.not_applicable),
         **lineup.notes,
         "fitted_on": {each.name: each.fitted_on for each in rankers if each.fitted_on},
         "settings": {each.name: settings for each in rankers if (settings := each.settings())},

@@ -93,10 +93,8 @@ def open_section(result: Result) -> Section:
 def _against_the_best_simple(found: Result, measure: str) -> list[str]:
     for row in found["comparisons"]:
         if (row["metric"], row["a"], row["b"]) == (measure, found["best_simple"], "default"):
-            gain = 0.0 - row["difference"]
-            return [
-                f"Against the best simple ranker, {row['a']}, default's {_TITLES[measure]} is {gain:+.1f} ({_p(row)})."
-            ]
+            gain = f"default's {_TITLES[measure]} is {0.0 - row['difference']:+.1f} ({_p(row)})"
+            return [f"Against {row['a']}, the best simple ranker, {gain} on the same words."]
     return []
 
 
