@@ -12,7 +12,6 @@ from kindof.core.errors import KindofError
 from kindof.core.files import STANDARD, PathLike
 from kindof.tables import formats
 from kindof.tables.cells import find_column, is_blank, text
-from kindof.tables.formats import FORMATS
 from kindof.tables.header import MissingColumnError
 from kindof.tables.table import Block, Request, Row, Table
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
-    "FORMATS",
     "MissingColumnError",
     "NoRowsError",
     "as_frame",
