@@ -7,6 +7,7 @@ from wn import lmf
 from wn.compat.sensekey import escape
 
 from kindof.lexicon.compiler import Edition, Lemma, Synset
+from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.princeton import SUPERSENSES
 
 # lemmas, supersense, parents (an instance link is marked with @), gloss
@@ -191,4 +192,49 @@ def write_lmf(edition, path, keys_in_ids=True):
         "meta": None,
     }
     lmf.dump({"lmf_version": "1.1", "lexicons": [{**lexicon, "entries": entries, "synsets": synsets}]}, path)
+    return path
+
+
+def write_translation(path, language, words, *, name=None, requires="omw-en:1.4", hypernyms=None):
+    """A lexicon as OMW has them. `words` gives the lemmas, separated by commas, of built-in synsets such as dog.n.01.
+
+    Any other key is a synset with no interlingual id. `hypernyms` gives a key's own parent, and none has any else.
+    """
+    english, name = builtin_taxonomy(), name or f"made-{language}"
+    known = {key: english.names.positions[key] for key in words if key in english.names.positions}
+    ids = {
+        key: f"{name}-{english.offsets[known[key]] if key in known else f'{at:08}'}-n" for at, key in enumerate(words)
+    }
+    senses = defaultdict(list)
+    for key, lemmas in words.items():
+        for lemma in filter(None, lemmas.split(", ")):
+            senses[lemma].append(ids[key])
+    entries = [
+        {
+            "id": f"{name}-w{at}",
+            "meta": None,
+            "lemma": {"writtenForm": lemma, "partOfSpeech": "n"},
+            "senses": [{"id": f"{synset}-w{at}", "synset": synset, "meta": None} for synset in synsets],
+        }
+        for at, (lemma, synsets) in enumerate(senses.items())
+    ]
+    synsets = [
+        {
+            "id": ids[key],
+            "ili": f"i{english.ili(known[key])}" if key in known else "",
+            "partOfSpeech": "n",
+            "meta": None,
+            "relations": [
+                {"relType": "hypernym", "target": ids[parent], "meta": None}
+                for child, parent in (hypernyms or {}).items()
+                if child == key
+            ],
+        }
+        for key in words
+    ]
+    lexicon = {"id": name, "version": "1", "label": name, "language": language, "email": "", "license": "none"}
+    lexicon |= {"meta": None, "entries": entries, "synsets": synsets}
+    if requires:
+        lexicon["requires"] = [dict(zip(("id", "version"), requires.split(":"), strict=True))]
+    lmf.dump({"lmf_version": "1.1", "lexicons": [lexicon]}, path)
     return path

@@ -8,12 +8,17 @@ import numpy as np
 import pandas as pd
 
 from kindof.core.arrays import Floats, Ints, take
+from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS, PathLike
 from kindof.core.store import Store
 from kindof.counts.file import Counts, CountSource
+from kindof.counts.frequencies import WordFrequencies
 from kindof.lexicon.editions import BUILTIN, open_wordnet
 from kindof.lexicon.synsets import Synsets
 from kindof.lexicon.taxonomy import Taxonomy
+
+BROWNS_IN_A_BILLION = 1000
+"""The Brown corpus has a million words."""
 
 
 class _Contingency(NamedTuple):
@@ -26,7 +31,10 @@ class _Contingency(NamedTuple):
 
 @dataclass(frozen=True)
 class Resources:
-    """A wordnet and corpus counts. `counts_source` is a counts file, infini-gram, or None for the built-in ones."""
+    """A wordnet and corpus counts. `counts_source` is a counts file, infini-gram, or None for the built-in ones.
+
+    Those are English, so another language gets its own word frequencies in their place.
+    """
 
     taxonomy: Taxonomy
     counts_source: PathLike | None = None
@@ -39,7 +47,9 @@ class Resources:
             from kindof.counts.infinigram import InfiniGram
 
             return InfiniGram.named(source, self.taxonomy)
-        return builtin_counts() if source == BUILTIN else Counts.load(source)
+        if source != BUILTIN:
+            return Counts.load(source)
+        return builtin_counts() if self.taxonomy.is_english else WordFrequencies(self.taxonomy)
 
     @cached_property
     def synsets(self) -> Synsets:
@@ -49,6 +59,8 @@ class Resources:
     @cached_property
     def brown(self) -> Floats:
         """By word id: how often the word is a noun in the Brown corpus."""
+        if not self.taxonomy.is_english:
+            raise KindofError(f"the Brown corpus is English, and {self.taxonomy.edition} is not")
         file = Store(SNAPSHOTS / "brown.kindof", "brown")
         at = pd.Index(file.strings("words").all, dtype="str").get_indexer(self.taxonomy.arrays.words)
         return take(file.array("counts"), at, 0)
@@ -57,10 +69,14 @@ class Resources:
     def synset_counts(self) -> Floats:
         """By synset id: each word's Brown count plus one, given to its first sense and to all that lies above it.
 
-        A synset that is no word's first sense has a count of one.
+        A synset that is no word's first sense has a count of one. In another language a word's count is its uses in
+        as many words as Brown has.
         """
         arrays = self.taxonomy.arrays
-        own = np.bincount(arrays.word_first_sense, self.brown + 1, minlength=len(self.taxonomy))
+        uses = (
+            self.brown if self.taxonomy.is_english else self.taxonomy.store.array("frequencies") / BROWNS_IN_A_BILLION
+        )
+        own = np.bincount(arrays.word_first_sense, uses + 1, minlength=len(self.taxonomy))
         return arrays.cumulative(own.clip(min=1))
 
     def frequency(self, words: pd.Series) -> Floats:
@@ -80,6 +96,8 @@ class Resources:
 
     def coverage(self, pairs: pd.DataFrame) -> dict[str, Any]:
         """The counts in use, and how many of these pairs they say nothing of."""
+        if isinstance(self.counts, WordFrequencies):  # No ranker is given co-occurrences, so none are missing.
+            return {"counts": self.counts.name, "pairs": len(pairs), "never_counted": 0, "never_together": 0}
         both = self.contingency(pairs)[2]
         never = {"never_counted": int(np.isnan(both).sum()), "never_together": int((both == 0).sum())}
         return {"counts": self.counts.name, "pairs": len(both), **never}

@@ -41,7 +41,9 @@ _SHOWN_NOTES = (
 
 
 def origin_of(standard: GoldStandard, taxonomy: Taxonomy) -> Origin:
-    return Origin(standard.name, from_glosses=standard.is_named("definitions"), model_labelled=standard.model_labelled)
+    """A user's own gold is taken to be in the wordnet's language."""
+    language = standard.language or taxonomy.language
+    return Origin(standard.name, standard.is_named("definitions"), standard.model_labelled, language)
 
 
 def find_candidates(standard: GoldStandard, taxonomy: Taxonomy) -> Gold:

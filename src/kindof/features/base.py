@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Any]
 Files = PathLike | Iterable[PathLike]
+Requirement = Callable[["Resources"], str | None]
+"""Says what some resources lack, in words that follow "it", or gives None."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,11 @@ class Extractor(Plugin):
 
     reads_glosses: bool = False
     cache: bool = True
+    requires: Requirement | None = None
+
+    def lacks(self, resources: Resources) -> str | None:
+        """Why it cannot be used with these resources, in words that follow "it"; None if it can."""
+        return self.requires(resources) if self.requires else None
 
     def __call__(self, pairs: pd.DataFrame, resources: Resources, **params: Any) -> Any:
         return self.function(pairs, resources, **{**self.params, **params})
@@ -37,7 +44,12 @@ class Extractor(Plugin):
 def feature(function: Function, /) -> Extractor: ...
 @overload
 def feature(
-    *, name: str | None = None, files: Files = (), reads_glosses: bool = False, cache: bool = True
+    *,
+    name: str | None = None,
+    files: Files = (),
+    reads_glosses: bool = False,
+    cache: bool = True,
+    requires: Requirement | None = None,
 ) -> Callable[[Function], Extractor]: ...
 def feature(
     function: Function | None = None,
@@ -47,16 +59,25 @@ def feature(
     files: Files = (),
     reads_glosses: bool = False,
     cache: bool = True,
+    requires: Requirement | None = None,
 ) -> Any:
     """Make `function(pairs, resources)` an extractor. It returns a number for each row, and higher is better.
 
     Any further arguments are its parameters. `files` are the files or folders that it reads, relative to its own
     file. One that reads WordNet's glosses must say so, to be kept off the gold standard that is made from them.
     With `cache=False` it is run every time, which suits one that reads a database or the environment.
+    `requires(resources)` gives a reason why it is not applicable with a wordnet and counts, or None.
     """
 
     def decorate(function: Function) -> Extractor:
-        return Extractor(name or function.__name__, function, declared(files), reads_glosses=reads_glosses, cache=cache)
+        return Extractor(
+            name or function.__name__,
+            function,
+            declared(files),
+            reads_glosses=reads_glosses,
+            cache=cache,
+            requires=requires,
+        )
 
     return decorate if function is None else decorate(function)
 
@@ -73,6 +94,8 @@ def column(extractor: Extractor, pairs: pd.DataFrame, resources: Resources) -> F
         where = "" if row is None else f" at row {row} ({pairs['word'].iloc[row]} -> {pairs['label'].iloc[row]})"
         return KindofError(f"extractor {extractor.name!r} {what}{where}")
 
+    if reason := extractor.lacks(resources):
+        raise KindofError(f"{extractor.name} is not applicable: it {reason}")
     try:
         result = extractor(pairs.copy(deep=False), resources)
     except KindofError:

@@ -10,6 +10,7 @@ from scipy.special import entr
 from kindof.core.arrays import Floats
 from kindof.counts.resources import Resources
 from kindof.features.base import feature
+from kindof.features.requirements import cooccurrences, frequencies
 
 DIGITS = 9
 
@@ -29,7 +30,7 @@ def H(pairs: pd.DataFrame, resources: Resources) -> Floats:
     return (np.bincount(parent, entr(share)) / np.log(2)).round(DIGITS)[pairs["candidate"]]
 
 
-@feature
+@feature(requires=frequencies)
 def FR(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The label's frequency. One that was never counted gets the median of those that were."""
     frequency = resources.frequency(pairs["label_id"])
@@ -38,7 +39,7 @@ def FR(pairs: pd.DataFrame, resources: Resources) -> Floats:
     return frequency
 
 
-@feature
+@feature(requires=cooccurrences)
 def LR(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The likelihood ratio -2 log(L(independent) / L(dependent)). A pair never counted shows nothing, and gets 0."""
     word, label, both = resources.contingency(pairs)
@@ -47,7 +48,7 @@ def LR(pairs: pd.DataFrame, resources: Resources) -> Floats:
     return g
 
 
-@feature
+@feature(requires=cooccurrences)
 def PMI(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """Pointwise mutual information in bits, with 0.5 added to the observed and the expected count.
 

@@ -12,6 +12,7 @@ from kindof.core.arrays import Floats
 from kindof.counts.resources import Resources
 from kindof.features.base import Extractor, feature
 from kindof.features.paper import DIGITS
+from kindof.features.requirements import english_glosses
 from kindof.lexicon.lookup import find_words
 from kindof.lexicon.taxonomy import Taxonomy
 
@@ -23,7 +24,7 @@ def wordnet_utility(taxonomy: Taxonomy) -> Floats:
     return cu_partition_binary(at_or_above(taxonomy).T.tocsr(), attributes(taxonomy)).round(DIGITS)
 
 
-@feature(reads_glosses=True)
+@feature(reads_glosses=True, requires=english_glosses)
 def CU(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The guessing-game CU(C, F) of the candidate among all synsets, with gloss words and parts as attributes."""
     return wordnet_utility(resources.taxonomy)[pairs["candidate"]]

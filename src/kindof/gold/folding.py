@@ -17,7 +17,11 @@ def fold_answer(text: str, taxonomy: Taxonomy) -> str:
 
     Two answers match if they fold to the same text, so synonyms do not. `taxonomy` says what is a plural of what.
     The result is for comparing, and not for showing: "news" comes back as "new".
+    Only English has its articles and lead-ins removed.
     """
+    if not taxonomy.is_english:
+        words = taxonomy.grammar.trim(taxonomy.fold(text)).replace("-", " ").split()
+        return " ".join(_uninflected(word, taxonomy) for word in words)
     phrase = without_lead_in(fold(trim(fold(text)).replace("-", " ")))
     return " ".join(_singular(word, taxonomy) for word in phrase.split())
 
@@ -25,6 +29,11 @@ def fold_answer(text: str, taxonomy: Taxonomy) -> str:
 def without_lead_in(phrase: str) -> str:
     """A phrase in lower case, less any "a", "the" or "is a kind of" before it."""
     return _LEAD_IN.sub("", phrase)
+
+
+def _uninflected(word: str, taxonomy: Taxonomy) -> str:
+    """The word that this is a form of, in a language other than English; or else the word itself."""
+    return next(iter(taxonomy.grammar.listed_bases(word)), word)
 
 
 def _singular(word: str, taxonomy: Taxonomy) -> str:

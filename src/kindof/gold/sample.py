@@ -4,7 +4,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,10 @@ class SmallWordnetError(KindofError):
     pass
 
 
+class NotEnglishError(SmallWordnetError):
+    pass
+
+
 class NoProperNounsError(KindofError):
     pass
 
@@ -40,7 +46,7 @@ class Design:
 
 def formula(sizes: Mapping[str, int], n: int) -> dict[str, int]:
     """The paper's ⌈N |ss| / Σ |ss|⌉ for each supersense."""
-    return {name: -(-n * size // sum(sizes.values())) for name, size in sizes.items()}
+    return {name: ceil(Fraction(n * size, sum(sizes.values()))) for name, size in sizes.items()}
 
 
 def quotas(sizes: Mapping[str, int], total: int) -> tuple[dict[str, int], int]:
@@ -102,6 +108,11 @@ def draw(taxonomy: Taxonomy, design: Design, excluded: Iterable[str] = ()) -> tu
     Left out are obscure nouns (under three letters, with a digit or full stop, or rarer than `min_frequency` in the
     built-in counts) and doubtful first senses (of several, one without the majority of the word's SemCor tags).
     """
+    if not taxonomy.is_english:
+        raise NotEnglishError(
+            f"the paper's sample is of English nouns, and {taxonomy.edition} is not English. Give words or a gold "
+            "standard of your own; a ranker is fitted on one as in --ranker combined@votes.csv"
+        )
     if design.proper and _lacks_proper_nouns(taxonomy):
         raise NoProperNounsError(
             f"{taxonomy.edition} has no proper nouns, and the paper's sample needs {design.proper}. From 2025 on, Open "
@@ -147,7 +158,7 @@ def default_sample(taxonomy: Taxonomy, proper: int = Design.proper) -> pd.DataFr
     """The samples of the paper's design, with this many proper nouns."""
     try:
         return draw(taxonomy, Design(proper=proper))[0]
-    except NoProperNounsError:
+    except (NoProperNounsError, NotEnglishError):
         raise
     except KindofError as error:
         raise SmallWordnetError(f"{taxonomy.edition} is too small for the paper's samples: {error}") from None

@@ -36,6 +36,8 @@ ABOUT = {
     **{name: f"{SETS[name].about} {SETS[name].citation}." for name in READERS},
 }
 """Every gold standard that has a name."""
+LANGUAGES = {"jdm": "fr", "semeval-1c-training": "es", "semeval-1c-test": "es"}
+"""The languages of those that are not English."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,11 @@ class GoldStandard:
     @property
     def model_labelled(self) -> bool:
         return self.named and self.name in SHIPPED and SHIPPED[self.name].model_labelled
+
+    @property
+    def language(self) -> str | None:
+        """The code of its language; None for a user's own."""
+        return LANGUAGES.get(self.name, "en") if self.named else None
 
     @property
     def min_votes(self) -> float:

@@ -10,7 +10,6 @@ from kindof.core.errors import KindofError
 from kindof.gold.folding import fold_answer
 from kindof.gold.votes import bare_word
 from kindof.lexicon.lookup import UnknownNounError, find_id
-from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
 
@@ -74,10 +73,10 @@ def answer_keys(answers: pd.Series, taxonomy: Taxonomy) -> pd.Series:
 
 
 def _spelt_out(answer: str, taxonomy: Taxonomy) -> str:
-    if not any(map(str.isdigit, answer)) or taxonomy.words.find(fold(answer)) is not None:
+    if not any(map(str.isdigit, answer)) or taxonomy.words.find(taxonomy.fold(answer)) is not None:
         return answer
     try:
-        member = find_id(taxonomy, fold(answer))
+        member = find_id(taxonomy, answer)
     except UnknownNounError:
         return answer
     return answer if member is None else taxonomy.lemmas[member]

@@ -145,7 +145,7 @@ def _senses(taxonomy: Taxonomy, word: str, sense: str) -> tuple[list[int], int |
     if not sense:
         return members, None
     try:
-        given = find_id(taxonomy, fold(sense))
+        given = find_id(taxonomy, sense)
     except UnknownNounError as error:
         raise UnknownNounError(f"unknown sense: {error}") from None
     if given is None:
@@ -181,10 +181,12 @@ def offered_forms(pairs: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
 
 def answer_forms(taxonomy: Taxonomy, answer: str) -> set[int]:
     """The forms, as in `offered_forms`, that an answer may be."""
-    if words := answer_words(taxonomy, answer) or answer_words(taxonomy, without_lead_in(trim(fold(answer)))):
+    if words := answer_words(taxonomy, answer):
+        return words
+    if taxonomy.is_english and (words := answer_words(taxonomy, without_lead_in(trim(fold(answer))))):
         return words
     try:
-        member = find_id(taxonomy, fold(answer))
+        member = find_id(taxonomy, answer)
     except UnknownNounError:
         return set()
     return set() if member is None else {~taxonomy.member_synset[member]}

@@ -1,6 +1,7 @@
 """From synsets as a reader found them to a taxonomy file."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,8 @@ from kindof.core import store
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
 from kindof.lexicon.graph import links, shortest_distances
-from kindof.lexicon.spelling import fold, squeeze
+from kindof.lexicon.language import ENGLISH, fold_of
+from kindof.lexicon.spelling import squeeze
 
 MAX_DEPTH = 100
 
@@ -35,6 +37,22 @@ class Synset:
     hypernyms: list[str] = field(default_factory=list)
     instance_of: list[str] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
+    ili: int = 0
+    """The number in its interlingual id, if it has one."""
+
+
+@dataclass
+class Usage:
+    """What is known of the words of a language other than English. Its keys are folded."""
+
+    frequencies: dict[str, float] = field(default_factory=dict)
+    """Uses in a billion words."""
+    accented: dict[str, list[str]] = field(default_factory=dict)
+    """The words that a spelling without accents stands for."""
+    head: str | None = None
+    """Whether a compound's "first" or "last" word names its kind; None if the wordnet does not show."""
+    sources: dict[str, str | None] = field(default_factory=dict)
+    """Where the "frequencies" and the "inflections" come from, if anywhere."""
 
 
 @dataclass
@@ -42,8 +60,10 @@ class Edition:
     name: str
     synsets: list[Synset]
     irregular: dict[str, list[str]]
-    """Irregular plurals and their singulars."""
+    """Inflected forms that no rule gives, and what they are forms of. Only English has rules."""
     terms: str = ""
+    language: str = ENGLISH
+    usage: Usage = field(default_factory=Usage)
 
 
 def compile_taxonomy(edition: Edition, path: PathLike) -> None:
@@ -51,7 +71,8 @@ def compile_taxonomy(edition: Edition, path: PathLike) -> None:
     if not synsets:
         raise KindofError(f"{edition.name} has no noun synsets")
     ids = {synset.offset: at for at, synset in enumerate(synsets)}
-    lexical = _lexical_columns(synsets)
+    fold = fold_of(edition.language)
+    lexical = _lexical_columns(synsets, fold)
 
     def resolve(offsets: list[str]) -> list[int]:
         return sorted({ids[offset] for offset in offsets if offset in ids})
@@ -68,16 +89,30 @@ def compile_taxonomy(edition: Edition, path: PathLike) -> None:
         "glosses": [synset.gloss for synset in synsets],
         "examples": ["; ".join(synset.examples) for synset in synsets],
         "supersense": np.array([supersenses.index(synset.supersense) for synset in synsets], dtype=np.uint16),
-        "proper": np.array(_proper(edition.name, synsets, parents), dtype=np.uint8),
+        "proper": np.array(_proper(edition, synsets, parents), dtype=np.uint8),
         "plurals": sorted(irregular),
         "singulars": [irregular[plural] for plural in sorted(irregular)],
     }
-    store.write(
-        path, "taxonomy", {"edition": edition.name, "supersenses": supersenses, "terms": edition.terms}, columns
-    )
+    meta: dict[str, Any] = {"edition": edition.name, "supersenses": supersenses, "terms": edition.terms}
+    if any(synset.ili for synset in synsets):
+        meta["has_ilis"] = True
+        columns["ilis"] = np.array([synset.ili for synset in synsets], dtype=np.int32)
+    if edition.language != ENGLISH:
+        meta |= {"language": edition.language, "head": edition.usage.head, "sources": edition.usage.sources}
+        columns |= _usage_columns(edition.usage, lexical["words"])
+    store.write(path, "taxonomy", meta, columns)
 
 
-def _lexical_columns(synsets: list[Synset]) -> dict[str, Any]:
+def _usage_columns(usage: Usage, words: list[str]) -> dict[str, Any]:
+    unaccented = sorted(usage.accented)
+    return {
+        "frequencies": np.array([usage.frequencies.get(word, 0) for word in words], dtype=np.float32),
+        "unaccented": unaccented,
+        "accented": ["\t".join(usage.accented[each]) for each in unaccented],
+    }
+
+
+def _lexical_columns(synsets: list[Synset], fold: Callable[[str], str]) -> dict[str, Any]:
     members: list[tuple[int, str, Lemma]] = []
     first_member = [0]
     for at, synset in enumerate(synsets):
@@ -130,12 +165,13 @@ def _graph_columns(parents: list[list[int]]) -> dict[str, Any]:
     }
 
 
-def _proper(edition: str, synsets: list[Synset], parents: list[list[int]]) -> list[bool]:
-    """Instances; or, in an edition that marks none, the leaves outside biology whose every lemma has a capital.
+def _proper(edition: Edition, synsets: list[Synset], parents: list[list[int]]) -> list[bool]:
+    """Instances; or, in an English edition that marks none, the leaves outside biology whose every lemma has a capital.
 
     Open English WordNet marks all its instances, so an edition of it that has none has no proper nouns.
     """
-    if edition.startswith("oewn:") or any(synset.instance_of for synset in synsets):
+    marks_instances = edition.name.startswith("oewn:") or any(synset.instance_of for synset in synsets)
+    if marks_instances or edition.language != ENGLISH:
         return [bool(synset.instance_of) for synset in synsets]
     inner = {parent for row in parents for parent in row}
     return [

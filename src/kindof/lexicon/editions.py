@@ -8,11 +8,12 @@ from kindof.core.files import SNAPSHOTS, PathLike, home
 from kindof.core.store import is_intact
 from kindof.core.terminal import note
 from kindof.core.version import __version__
+from kindof.lexicon.language import ENGLISH
 from kindof.lexicon.taxonomy import Taxonomy
 
 BUILTIN = "builtin"
 # Raise this when the same source would compile to a different file, so that cached ones are made again.
-_COMPILER_REVISION = 2
+_COMPILER_REVISION = 3
 
 
 @cache
@@ -110,4 +111,8 @@ def _compile(path: Path, source: str, compiled: Path) -> None:
 
         edition = read_lmf(path) if path.exists() else read_installed(source)
     note(f"Compiling {edition.name}. This happens once.")
+    if edition.language != ENGLISH:
+        from kindof.lexicon.usage import add_usage
+
+        add_usage(edition)
     compile_taxonomy(edition, compiled)

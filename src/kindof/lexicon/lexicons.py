@@ -1,12 +1,17 @@
 """Wordnets that `wn` reads: WN-LMF files, and lexicons installed in its database."""
 
 import re
+import sqlite3
 import tempfile
+import warnings
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.parsers.expat import ExpatError
 
+import langcodes
 import wn
 from wn import lmf
 from wn.compat.sensekey import SENSE_ID_LEXICONS, unescape
@@ -14,20 +19,40 @@ from wn.project import iterpackages
 
 from kindof.core.errors import KindofError
 from kindof.lexicon.compiler import Edition, Lemma, Synset
-from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.editions import builtin_taxonomy, open_wordnet
+from kindof.lexicon.language import ENGLISH
+from kindof.lexicon.linking import borrow_links, without_gaps
 from kindof.lexicon.spelling import fold
+from kindof.lexicon.taxonomy import Taxonomy
 
 _INVERSES = {"hyponym": "hypernyms", "instance_hyponym": "instance_of", "holo_part": "parts"}
 _RELATIONS = {"hypernym": "hypernyms", "instance_hypernym": "instance_of", "mero_part": "parts"}
 
 
+class _Member(NamedTuple):
+    sense_id: str
+    entry_id: str
+    lemma: Lemma
+
+
+@contextmanager
+def _reading_database() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=wn.WnWarning):  # That omw-en is missing is no matter.
+            yield
+    except (wn.Error, sqlite3.Error) as error:
+        raise KindofError(f"wn cannot open its database: {' '.join(str(error).split())}") from error
+
+
+def _lexicons(specifier: str) -> list[wn.Lexicon]:
+    with _reading_database():
+        return wn.lexicons(lexicon=specifier)
+
+
 def installed(specifier: str) -> wn.Lexicon:
     if not re.fullmatch(r"[\w-]+(:[\w.+*-]+)?", specifier):
         raise KindofError(f"wordnet {specifier}: no such file or folder")
-    try:
-        found = wn.lexicons(lexicon=specifier)
-    except wn.Error as error:
-        raise KindofError(f"wn cannot open its database: {' '.join(str(error).split())}") from error
+    found = _lexicons(specifier)
     if not found:
         raise KindofError(
             f"wordnet {specifier} is neither a file nor installed; run: python -m wn download {specifier}"
@@ -39,7 +64,8 @@ def installed(specifier: str) -> wn.Lexicon:
 
 def read_installed(specifier: str) -> Edition:
     with tempfile.TemporaryDirectory() as folder:
-        wn.export([installed(specifier)], Path(folder, "lexicon.xml"), version="1.4")
+        with _reading_database():
+            wn.export([installed(specifier)], Path(folder, "lexicon.xml"), version="1.4")
         return read_lmf(Path(folder, "lexicon.xml"))
 
 
@@ -56,22 +82,11 @@ def read_lmf(path: Path) -> Edition:
 
 
 def _edition(lexicon: Any) -> Edition:
-    name = f"{lexicon['id']}:{lexicon['version']}"
-    lemmas: dict[str, list[tuple[str, str, Lemma]]] = defaultdict(list)
-    irregular = defaultdict(list)
-    for entry in lexicon.get("entries", []):
-        if entry["lemma"]["partOfSpeech"] != "n":
-            continue
-        text = entry["lemma"]["writtenForm"]
-        for form in entry.get("forms", []):
-            irregular[form["writtenForm"]].append(text)
-        for place, sense in enumerate(entry.get("senses", [])):
-            tagged = sum(int(count["value"]) for count in sense.get("counts", []))
-            lemma = Lemma(text, int(sense.get("n") or place + 1) - 1, _sense_key(sense, name), tagged)
-            lemmas[sense["synset"]].append((sense["id"], entry["id"], lemma))
-    nouns = [synset for synset in lexicon.get("synsets", []) if synset["id"] in lemmas]
+    name, language = f"{lexicon['id']}:{lexicon['version']}", _language(lexicon["language"])
+    lemmas, irregular = _nouns(lexicon, name)
+    nouns = [each for each in lexicon.get("synsets", []) if each["id"] in lemmas or each.get("partOfSpeech") == "n"]
     offsets = _offsets([synset["id"] for synset in nouns])
-    synsets = {each["id"]: _synset(each, offsets[each["id"]], lemmas[each["id"]]) for each in nouns}
+    synsets = {each["id"]: _synset(each, offsets[each["id"]], lemmas.get(each["id"], [])) for each in nouns}
     for source in nouns:
         for relation in source.get("relations", []):
             kind, target = relation["relType"], relation["target"]
@@ -79,26 +94,75 @@ def _edition(lexicon: Any) -> Edition:
                 getattr(synsets[source["id"]], _RELATIONS[kind]).append(offsets[target])
             elif target in synsets and kind in _INVERSES:
                 getattr(synsets[target], _INVERSES[kind]).append(offsets[source["id"]])
-    if not irregular and lexicon["language"].startswith("en"):
-        for base, plurals in builtin_taxonomy().irregular_plurals.items():
+    has_links = any(synset.hypernyms or synset.instance_of for synset in synsets.values())
+    named = without_gaps(list(synsets.values()))
+    if lexicon.get("requires") or not has_links:
+        borrow_links(named, _lender(lexicon.get("requires", [])))
+    if named and not any(synset.hypernyms or synset.instance_of for synset in named):
+        raise KindofError(f"{name} has no hypernyms: neither its own, nor any that its interlingual ids lead to")
+    edition = Edition(name, named, irregular, lexicon["license"], language)
+    if language == ENGLISH:
+        _complete_english(edition)
+    return edition
+
+
+def _language(tag: str) -> str:
+    """The language alone, by its shortest code: fr for fra and fr-CA, and zh for cmn-Hans."""
+    try:
+        return langcodes.Language.get(tag).prefer_macrolanguage().language or "und"
+    except langcodes.LanguageTagError:
+        return ENGLISH if tag.lower() == "english" else "und"
+
+
+def _nouns(lexicon: Any, name: str) -> tuple[dict[str, list[_Member]], dict[str, list[str]]]:
+    """Each noun synset's members, by its id; and the lemmas of each inflected form that the lexicon lists."""
+    members, irregular = defaultdict(list), defaultdict(list)
+    for entry in lexicon.get("entries", []):
+        text = entry["lemma"]["writtenForm"]
+        if entry["lemma"]["partOfSpeech"] != "n" or not fold(text):
+            continue
+        for form in entry.get("forms", []):
+            irregular[form["writtenForm"]].append(text)
+        for place, sense in enumerate(entry.get("senses", [])):
+            tagged = sum(int(count["value"]) for count in sense.get("counts", []))
+            lemma = Lemma(text, int(sense.get("n") or place + 1) - 1, _sense_key(sense, name), tagged)
+            members[sense["synset"]].append(_Member(sense["id"], entry["id"], lemma))
+    return members, irregular
+
+
+def _lender(required: list[Any]) -> Taxonomy:
+    """The wordnet whose links a lexicon takes: the first that it requires and is installed, or the built-in one."""
+    if required and wn.config.database_path.exists():
+        present = {each.specifier() for each in _lexicons("*")}
+        for each in required:
+            if (specifier := f"{each['id']}:{each['version']}") in present:
+                return open_wordnet(specifier)
+    return builtin_taxonomy()
+
+
+def _complete_english(edition: Edition) -> None:
+    """Take from WordNet 3.0 the irregular plurals and the counts that an edition lacks."""
+    if not edition.irregular:
+        for base, plurals in builtin_taxonomy().grammar.listed_forms.items():
             for plural in plurals:
-                irregular[plural].append(base)
-    every = [lemma for each in synsets.values() for lemma in each.lemmas]
+                edition.irregular.setdefault(plural, []).append(base)
+    every = [lemma for synset in edition.synsets for lemma in synset.lemmas]
     _borrow_counts(every)
     _merge_ranks(every)
-    return Edition(name, list(synsets.values()), irregular, lexicon["license"])
 
 
-def _synset(synset: Any, offset: str, lemmas: list[tuple[str, str, Lemma]]) -> Synset:
+def _synset(synset: Any, offset: str, members: list[_Member]) -> Synset:
     order = {member: at for at, member in enumerate(synset.get("members", []))}  # These are senses or entries.
-    lemmas = sorted(lemmas, key=lambda each: order.get(each[0], order.get(each[1], len(order))))
+    members = sorted(members, key=lambda each: order.get(each.sense_id, order.get(each.entry_id, len(order))))
     lexfile = synset.get("lexfile") or (synset.get("meta") or {}).get("subject") or "unknown"
+    ili = re.fullmatch(r"i(\d{1,9})", synset.get("ili") or "")
     return Synset(
         offset,
-        [lemma for _, _, lemma in lemmas],
+        [member.lemma for member in members],
         lexfile.removeprefix("noun."),
         "; ".join(each["text"] for each in synset.get("definitions", [])),
         [each["text"] for each in synset.get("examples", [])],
+        ili=int(ili[1]) if ili else 0,
     )
 
 

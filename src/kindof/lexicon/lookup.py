@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kindof.core.errors import KindofError
 from kindof.lexicon.editions import builtin_taxonomy
-from kindof.lexicon.spelling import fold, head_phrase, plurals, squeeze, trim
+from kindof.lexicon.spelling import fold, squeeze
 from kindof.lexicon.taxonomy import Taxonomy
 
 MAX_LENGTH = 200
@@ -13,7 +13,7 @@ _NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,3})")
 _KEY = re.compile(r"(.+)%(\d:\d\d:\d\d):?:?")
 _IMAGENET = re.compile(r"n(\d{8})")
 _OFFSET = re.compile(r"(?:([a-z][\w-]*)-(?=\d{8}-n))?(\d{4,8})(?:-?n|\.0)?")
-_ARTICLE = re.compile(r"^(an?|the) ")
+_ASIDE = r"(?<=\w) ?[(,]"
 
 
 class Match(NamedTuple):
@@ -33,17 +33,15 @@ def find(taxonomy: Taxonomy, text: str, *, heads: bool = False) -> Match:
     """Look up a word or an id. With `heads`, an unknown compound is found through its head."""
     if len(text) > MAX_LENGTH:
         raise UnknownNounError(f"longer than {MAX_LENGTH} characters")
-    word = fold(text)
+    word, grammar = taxonomy.fold(text), taxonomy.grammar
     if taxonomy.words.find(word) is None and (member := find_id(taxonomy, word)) is not None:
         return Match([member], exact=True)
     if words := find_words(taxonomy, word):
         return Match(word_senses(taxonomy, words))
     if heads:
-        parts = head_phrase(trim(re.split(r"(?<=\w) ?[(,]", word)[0]))
-        for start in range(len(parts)):
-            tail = " ".join(parts[start:])
-            if re.search("[a-z].*[a-z]", tail) and (words := find_words(taxonomy, tail)):
-                return Match(word_senses(taxonomy, words), head=tail)
+        for head in grammar.heads(grammar.trim(re.split(_ASIDE, word)[0])):
+            if words := find_words(taxonomy, head):
+                return Match(word_senses(taxonomy, words), head=head)
     raise UnknownNounError(f"not a noun in {taxonomy.edition}" if word else "empty")
 
 
@@ -57,14 +55,15 @@ def word_senses(taxonomy: Taxonomy, words: list[int]) -> list[int]:
 
 def find_words(taxonomy: Taxonomy, word: str) -> list[int]:
     """The words that a folded spelling may stand for, by the smallest change that finds any."""
-    bare = trim(word)
-    for spelling in dict.fromkeys([word, word.strip("\"'()[]*,;:!?"), bare, _ARTICLE.sub("", bare)]):
+    grammar = taxonomy.grammar
+    bare = grammar.trim(word)
+    for spelling in dict.fromkeys([word, word.strip("\"'()[]*,;:!?"), bare, grammar.without_article(bare)]):
         bases = taxonomy.bases(spelling)
         if (own := taxonomy.words.find(spelling)) is not None:
             return [own, *(base for base in bases if taxonomy.competes(base, own))]
         if bases:
             return sorted(bases, key=taxonomy.usage, reverse=True)
-    for spelling in taxonomy.spellings(bare):
+    for spelling in [*taxonomy.spellings(bare), *grammar.accented(bare)]:
         if alike := taxonomy.spelt_like(spelling):
             return sorted(alike, key=taxonomy.usage, reverse=True)
     return []
@@ -72,16 +71,16 @@ def find_words(taxonomy: Taxonomy, word: str) -> list[int]:
 
 def answer_words(taxonomy: Taxonomy, text: str) -> set[int]:
     """Every word that a respondent's answer is a form of, whatever its case or number."""
-    word = fold(text[:MAX_LENGTH])
-    bare = _ARTICLE.sub("", trim(word))
-    forms = [word, *taxonomy.spellings(bare), *plurals(bare, lambda base: taxonomy.irregular_plurals.get(base, []))]
+    word, grammar = taxonomy.fold(text[:MAX_LENGTH]), taxonomy.grammar
+    bare = grammar.without_article(grammar.trim(word))
+    forms = [word, *taxonomy.spellings(bare), *grammar.possible_forms(bare)]
     found = {at for form in forms if (at := taxonomy.words.find(form)) is not None}
     return found | set(find_words(taxonomy, word)) | set(taxonomy.spelt_like(squeeze(bare)))
 
 
 def find_id(taxonomy: Taxonomy, text: str) -> int | None:
-    """The member that a synset name, sense key, offset or ImageNet id names; None if folded `text` is no id."""
-    body, _, edition = text.partition("@")
+    """The member that a synset name, sense key, offset or ImageNet id names; None if `text` is no id."""
+    body, _, edition = taxonomy.fold(text).partition("@")
     body = body.strip("\"'()[],;").removeprefix("synset('")
     if not (
         found := _NAME.fullmatch(body) or _KEY.fullmatch(body) or _IMAGENET.fullmatch(body) or _OFFSET.fullmatch(body)
@@ -120,9 +119,12 @@ def _by_offset(taxonomy: Taxonomy, offset: str) -> int | None:
 
 
 def _by_imagenet_id(taxonomy: Taxonomy, offset: str) -> int | None:
-    """These are WordNet 3.0's offsets in any edition, so they are carried over by sense key."""
+    """These are WordNet 3.0's offsets in any edition, so they are carried over by sense key or interlingual id."""
     source = builtin_taxonomy()
     synset = source.offsets.find(offset)
+    if synset is not None and not taxonomy.is_english:
+        same = taxonomy.synsets_by_ili.get(source.ili(synset))
+        return taxonomy.first_member[same[0]] if same else None
     for member in [] if synset is None else source.members(synset):
         if (found := _by_key(taxonomy, source.words[source.member_word[member]], source.key_tails[member])) is not None:
             return found
@@ -139,7 +141,7 @@ def suggest(taxonomy: Taxonomy, text: str, limit: int = 3) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    word = trim(fold(text[:MAX_LENGTH]))
+    word = taxonomy.grammar.trim(taxonomy.fold(text[:MAX_LENGTH]))
     edits = min(2, len(word) // 3 + 1)
     near = (
         process.extract(word, taxonomy.words.all, scorer=OSA.distance, score_cutoff=edits, limit=None) if word else []

@@ -1,4 +1,4 @@
-"""How nouns are written: case, accents, punctuation and English plurals."""
+"""How English nouns are written: case, accents, punctuation and plurals. `language` chooses among such rules."""
 
 import re
 import unicodedata
@@ -17,16 +17,17 @@ ENDINGS = (
     ("men", "man"),
     ("ves", "f"),
 )
-_QUOTES = str.maketrans({"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"})
+QUOTES = {"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"}
+_PLAIN_QUOTES = str.maketrans(QUOTES)
 _SPECIAL_SINGULARS = tuple(single for _, single in ENDINGS if single)
-_JOINS = re.compile("([ -])")
+JOINS = re.compile("([ -])")
 _LINKS = frozenset(["of", "in", "at", "by", "on", "to", "for", "de", "du"])
 
 
 def fold(text: str) -> str:
     """Lower case, no accents, single spaces: the form in which words are indexed."""
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text).translate(_QUOTES)
+        letters = unicodedata.normalize("NFKD", text).translate(_PLAIN_QUOTES)
         text = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
     return " ".join(text.casefold().replace("_", " ").split())
 
@@ -55,7 +56,7 @@ def head_phrase(word: str) -> list[str]:
 def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
     """Every spelling of which `word` could be the plural. One word of a compound changes, and only once."""
     yield from irregular(word)
-    parts = re.split(r"([ -])", word)
+    parts = JOINS.split(word)
     for at in range(len(parts) - 1, -1, -2):
         part = parts[at]
         regular = [part.removesuffix(plural) + single for plural, single in ENDINGS if part.endswith(plural)]
@@ -67,7 +68,7 @@ def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]
 def plurals(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:
     """Spellings that `singulars` takes back to `word`."""
     yield from irregular(word)
-    parts = _JOINS.split(word)
+    parts = JOINS.split(word)
     for at in range(0, len(parts), 2):
         for form in _plurals_of_part(parts[at], irregular(parts[at])):
             yield "".join([*parts[:at], form, *parts[at + 1 :]])
@@ -83,7 +84,7 @@ def written_plurals(word: str, irregular: Mapping[str, list[str]]) -> list[str]:
         return listed
     if " " not in word and "-" not in word:
         return _plurals_of_part(word, listed)
-    parts, forms = _JOINS.split(word), list(listed)
+    parts, forms = JOINS.split(word), list(listed)
     for at in {len(parts) - 1, 2 * (len(head_phrase(word)) - 1)}:
         before, after = "".join(parts[:at]), "".join(parts[at + 1 :])
         forms += [before + form + after for form in _plurals_of_part(parts[at], irregular.get(parts[at], []))]

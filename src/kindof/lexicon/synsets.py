@@ -8,8 +8,6 @@ from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.lookup import UnknownNounError, find_id
 from kindof.lexicon.taxonomy import Taxonomy
 
-FIRST_NOUN_ILI = 35545
-"""The Collaborative Interlingual Index numbers WordNet 3.0's nouns from here, in the order of their offsets."""
 T = TypeVar("T")
 
 
@@ -33,7 +31,7 @@ class Synsets:
         return _each(ids, lambda synset: tuple(taxonomy.lemmas[member] for member in taxonomy.members(synset)))
 
     def ilis(self, ids: Iterable[int]) -> list[str | None]:
-        """Interlingual ids, such as i46360. In another edition, None for a synset with no sense key of WordNet 3.0."""
+        """Interlingual ids, such as i46360. None for a synset with neither one nor a sense key of WordNet 3.0."""
         return _each(ids, self._ili)
 
     def nltk(self, ids: Iterable[int], wordnet: Any) -> list[Any]:
@@ -68,13 +66,13 @@ class Synsets:
         return [key for member in self._taxonomy.members(synset) if (key := self._taxonomy.key(member))]
 
     def _ili(self, synset: int) -> str | None:
+        if own := self._taxonomy.ili(synset):
+            return f"i{own}"
         builtin = builtin_taxonomy()
-        if self._taxonomy.store.digest == builtin.store.digest:
-            return f"i{FIRST_NOUN_ILI + synset}"
         for key in self._keys(synset):
             with suppress(UnknownNounError):
                 if (member := find_id(builtin, key.replace("_", " "))) is not None:
-                    return f"i{FIRST_NOUN_ILI + builtin.member_synset[member]}"
+                    return f"i{builtin.ili(builtin.member_synset[member])}"
         return None
 
 

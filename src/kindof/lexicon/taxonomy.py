@@ -12,10 +12,16 @@ from typing import TYPE_CHECKING, Any
 
 from kindof.core.files import PathLike
 from kindof.core.store import Store
-from kindof.lexicon.spelling import fold, singulars, squeeze, written_plurals
+from kindof.lexicon.language import ENGLISH, English, Language, Tabulated, fold_of
+from kindof.lexicon.spelling import squeeze
 
 if TYPE_CHECKING:
     from kindof.lexicon.graph import Arrays
+
+FIRST_NOUN_ILI, PWN30_NOUNS = 35545, 82115
+"""The Collaborative Interlingual Index numbers WordNet 3.0's nouns from here, in the order of their offsets."""
+IRREGULAR_MARGIN = 2
+"""How many more tagged uses a singular needs, for a lemma to be read as its irregular plural."""
 
 
 class Taxonomy:
@@ -23,7 +29,11 @@ class Taxonomy:
         self.store = store = Store(path, "taxonomy")
         self.edition: str = store.meta["edition"]
         self.supersenses: list[str] = store.meta["supersenses"]
-        self.fold = fold
+        self.language: str = store.meta.get("language", ENGLISH)
+        """A code such as en or fr."""
+        self.is_english = self.language == ENGLISH
+        self.grammar: Language = English(store) if self.is_english else Tabulated(store)
+        self.fold = fold_of(self.language)
         """Turns text into the spelling in which `words` are indexed."""
         # By synset.
         self.names = store.strings("names")
@@ -47,7 +57,6 @@ class Taxonomy:
         self.words = store.strings("words")
         self.senses = store.ragged("senses")
         self._by_squeezed = store.view("by_squeezed")
-        self._plurals, self._singulars = store.strings("plurals"), store.strings("singulars")
 
     def __len__(self) -> int:
         return len(self.names)
@@ -73,16 +82,18 @@ class Taxonomy:
         tail = self.key_tails[member]
         return tail and f"{self.words[self.member_word[member]].replace(' ', '_')}%{tail}"
 
-    def irregular_singulars(self, word: str) -> list[str]:
-        at = self._plurals.find(word)
-        return [] if at is None else self._singulars[at].split("\t")
+    def ili(self, synset: int) -> int:
+        """The number in a synset's interlingual id, or 0 if its wordnet gives it none."""
+        if self.edition == "pwn:3.0" and len(self) == PWN30_NOUNS:
+            return FIRST_NOUN_ILI + synset
+        return self.store.view("ilis")[synset] if self.store.meta.get("has_ilis") else 0
 
     @cached_property
-    def irregular_plurals(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for plural, bases in zip(self._plurals, self._singulars, strict=True):
-            for base in bases.split("\t"):
-                found.setdefault(base, []).append(plural)
+    def synsets_by_ili(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for synset in range(len(self)):
+            if ili := self.ili(synset):
+                found.setdefault(ili, []).append(synset)
         return found
 
     def spelt_like(self, word: str) -> list[int]:
@@ -95,16 +106,18 @@ class Taxonomy:
         start = bisect_left(order, target, key=key)
         return order[start : bisect_right(order, target, start, min(start + 16, len(order)), key=key)].tolist()
 
-    def usage(self, word: int) -> int:
-        """How often a word was tagged as a noun in SemCor."""
+    def usage(self, word: int) -> float:
+        """How common a word is: its tags as a noun in SemCor, or in another language its uses in a billion words."""
+        if not self.is_english:
+            return self.store.view("frequencies")[word]
         return sum(self.tagged[member] for member in self.senses[word])
 
     def spellings(self, word: str) -> list[str]:
-        """A spelling, then each that it could be the plural of, whether or not they are words."""
-        return [word, *singulars(word, self.irregular_singulars)]
+        """A spelling, then each that it could be an inflected form of, whether or not they are words."""
+        return [word, *self.grammar.bases(word)]
 
     def bases(self, word: str) -> list[int]:
-        """The words of which this spelling is a plural."""
+        """The words of which this spelling is an inflected form, such as a plural."""
         found = (self.words.find(base) for base in self.spellings(word) if base != word)
         return list(dict.fromkeys(at for at in found if at is not None))
 
@@ -114,10 +127,10 @@ class Taxonomy:
         A plural that is a word in its own right is among them only if it `competes`.
         """
         spelling, known = self.words.all[word], self.words.positions
-        plurals = written_plurals(spelling, self.irregular_plurals)
+        plurals = self.grammar.written_forms(spelling)
         return {spelling, *(form for form in plurals if form not in known or self.competes(word, known[form]))}
 
     def competes(self, base: int, word: int) -> bool:
         """Whether a lemma that looks like the plural of `base` is also read as that: shoes is, stamina is not."""
-        margin = 0 if self.words[word].endswith(("s", "men")) else 2  # An irregular plural needs more evidence.
+        margin = IRREGULAR_MARGIN if self.grammar.needs_evidence(self.words[word]) else 0
         return len(self.words[base]) > 2 and self.usage(base) > self.usage(word) + margin

@@ -11,7 +11,7 @@ from kindof.counts.resources import Resources
 from kindof.features.base import Extractor
 from kindof.features.cache import extract_cached
 from kindof.lexicon.lookup import UnknownNounError
-from kindof.rankers.base import Candidate, Query, Ranker, Ranking
+from kindof.rankers.base import Candidate, Origin, Query, Ranker, Ranking
 from kindof.rankers.combined import posterior
 from kindof.rankers.default.senses import Interpretation, as_ranking, interpret, senses_of
 from kindof.rankers.default.table import open_table
@@ -66,3 +66,6 @@ class FeatureRanker(AncestorRanker):
 
     def score(self, pairs: pd.DataFrame, features: pd.DataFrame) -> Floats:
         return features[self.name].to_numpy()
+
+    def not_applicable(self, gold: Origin) -> str | None:
+        return self.extractors[0].lacks(self.resources) or super().not_applicable(gold)

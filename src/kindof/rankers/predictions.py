@@ -134,7 +134,7 @@ def _refuse_other_scores(table: pd.DataFrame, words: pd.Series, used: Any, where
 
 def _synset(sense: str, taxonomy: Taxonomy) -> int:
     try:
-        member = find_id(taxonomy, fold(sense)) if sense else None
+        member = find_id(taxonomy, sense) if sense else None
     except UnknownNounError:
         member = None
     return ANY_SENSE if member is None else taxonomy.member_synset[member]

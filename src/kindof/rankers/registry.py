@@ -51,7 +51,9 @@ class Registry:
     ) -> None:
         self.resources, self._development = resources, development
         self.plugins = load_plugins(features, disable, replace, params)
-        self.extractors = [each for each in self.plugins if isinstance(each, Extractor)]
+        self._named = {each.name: each for each in self.plugins if isinstance(each, Extractor)}
+        self.extractors = [each for each in self._named.values() if not each.lacks(resources)]
+        """Those that can be used with these resources."""
         self.estimators = [each for each in self.plugins if isinstance(each, Estimator)]
         learners = [
             Learner("combined", partial(fit_combined, steps=steps), {"steps": steps}),
@@ -62,7 +64,7 @@ class Registry:
 
     def get(self, name: str) -> Ranker | Learner:
         """What a name stands for, in any letter case. LEARNER@GOLD is that learner, fitted on that gold."""
-        extractors = {each.name: each for each in self.extractors}
+        extractors = self._named
         names = [DefaultRanker.name, *self.learners, *extractors]
         given, _, gold = name.partition("@")
         known = given if given in names else next((each for each in names if each.lower() == given.lower()), None)
@@ -84,7 +86,7 @@ class Registry:
     def lineup(self, chosen: Sequence[str | Ranker] = STANDARD) -> list[Ranker | Learner]:
         """What an evaluation compares: each extractor alone, then the `chosen` rankers, then users' own."""
         found: dict[str, Ranker | Learner] = {}
-        for each in [*(each.name for each in self.extractors), *chosen, *(each.name for each in self.estimators)]:
+        for each in [*self._named, *chosen, *(each.name for each in self.estimators)]:
             entry = self.get(each) if isinstance(each, str) else each
             if entry.name in found and not (isinstance(each, str) and each.lower() == entry.name.lower()):
                 raise KindofError(f"there is already a ranker called {entry.name}; rename the other")

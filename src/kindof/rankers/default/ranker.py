@@ -28,10 +28,10 @@ class DefaultRanker(Ranker):
     fitted_on = "the training words of cao, mcrae and wcl, and model-labelled nouns"
     reads_glosses = True
     uses_model_labels = True
-    language = "en"
 
     def __init__(self, taxonomy: Taxonomy, level: str = "superordinate") -> None:
         self.taxonomy = taxonomy
+        self.language = taxonomy.language
         self.table = open_table(taxonomy, level)
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
