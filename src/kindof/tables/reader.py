@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kindof.core.errors import KindofError
 from kindof.core.files import STANDARD, PathLike
 from kindof.tables import formats
-from kindof.tables.cells import find_column, is_blank, text
+from kindof.tables.cells import find_column, text
+from kindof.tables.delimited.records import TextBlock
 from kindof.tables.header import MissingColumnError
 from kindof.tables.table import Block, Request, Row, Table
 
@@ -102,7 +102,8 @@ def read_rows(
     """Every row that is not empty, of whatever length, with none taken for a header. Cells are as in `read_frame`."""
     with read_table(path, sheet=sheet, encoding=encoding, header=False, ragged=True) as table:
         header = [] if table.header_line is None else [Row(table.header_line, table.names)]
-        return header + _filled_rows(table.blocks, table.name, limit, typed)
+        rows = _filled_rows(table.blocks, table.name, limit, typed)
+    return header + [Row(line, list(cells)) for line, cells in rows.items()]
 
 
 def read_list(
@@ -111,38 +112,40 @@ def read_list(
     """The entries of a file that has one on each line, and no header, each with its line number."""
     with read_table(path, sheet=sheet, encoding=encoding, header=False) as table:
         rows = _filled_rows(table.blocks, table.name, limit, typed=False)
-    return [(row.line, ", ".join(filter(None, row.cells))) for row in rows]
+    return [(line, ", ".join(filter(None, cells))) for line, cells in rows.items()]
 
 
-def _filled_rows(blocks: Iterable[Block], name: str, limit: int, typed: bool) -> list[Row]:
-    def value(cell: Any) -> Any:
-        return cell if typed and not isinstance(cell, str) and text(cell) else text(cell)
-
-    rows = (
-        Row(line, list(map(value, cells)))
-        for block in blocks
-        for line, cells in zip(block.lines, block.records(), strict=True)
-        if not is_blank(cells)
-    )
-    kept = list(islice(rows, limit + 1))
-    if len(kept) > limit:
-        raise KindofError(f"{name} has more than {limit:,} rows, which is the limit")
-    return kept
+Filled = dict[int, tuple[Any, ...]]
+"""The rows that are not empty, by line number."""
 
 
-def _frame(table: Table, rows: list[Row], typed: bool) -> pd.DataFrame:
+def _filled_rows(blocks: Iterable[Block], name: str, limit: int, typed: bool) -> Filled:
+    rows: Filled = {}
+    for block in blocks:
+        value = _typed if typed else text
+        tidy: Callable[[Any], Any] = str.strip if isinstance(block, TextBlock) else value
+        for line, record in zip(block.lines, block.records(), strict=True):
+            cells = tuple(map(tidy, record))
+            if cells.count("") < len(cells):
+                rows[line] = cells
+        if len(rows) > limit:
+            raise KindofError(f"{name} has more than {limit:,} rows, which is the limit")
+    return rows
+
+
+def _typed(cell: Any) -> Any:
+    return cell if not isinstance(cell, str) and text(cell) else text(cell)
+
+
+def _frame(table: Table, rows: Filled, typed: bool) -> pd.DataFrame:
     import pandas as pd
 
     if not rows:
         raise NoRowsError(f"{table.name}, line {table.header_line}: there are no rows below the header")
-    width = max(len(table.names), *(len(row.cells) for row in rows))
+    width = max(len(table.names), max(map(len, rows.values())))
 
-    def padded(cells: Sequence[Any]) -> list[Any]:
-        return [*cells, *[""] * (width - len(cells))]
+    def padded(cells: tuple[Any, ...]) -> tuple[Any, ...]:
+        return cells + ("",) * (width - len(cells))
 
-    return pd.DataFrame(
-        [padded(row.cells) for row in rows],
-        index=[row.line for row in rows],
-        columns=padded([text(name) for name in table.names]),
-        dtype=object if typed else "str",
-    )
+    names = padded(tuple(map(text, table.names)))
+    return pd.DataFrame(list(map(padded, rows.values())), list(rows), list(names), dtype=object if typed else "str")
