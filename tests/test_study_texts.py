@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from studies import Person, create, exported, fields
+from wordnets import write_translation
 
 from kindof.study import participants
 from kindof.study.database import StorageError
@@ -100,6 +101,24 @@ def test_a_bad_file_is_explained(cli, content, message):
     Path("t.toml").write_text(content, encoding="utf-8")
     assert message in cli("study", "create", "s.db", "--texts", "t.toml", status=1).stderr
     assert not Path("s.db").exists()
+
+
+def test_nouns_and_free_answers_are_spelt_by_the_wordnet_s_language(cli, tmp_path):
+    words = {"entity.n.01": "entidad", "time_period.n.01": "período", "year.n.01": "año"}
+    words |= {"body_part.n.01": "parte del cuerpo", "anus.n.01": "ano"}
+    wordnet = write_translation(tmp_path / "es.xml", "es", words)
+    study = create(cli, "--free-answers", "--wordnet", wordnet, words=["año", "ano", "AÑO"])
+    assert [(noun.word, noun.candidates[0][0]) for noun in study.nouns.values()] == [
+        ("año", "período"),
+        ("ano", "parte del cuerpo"),
+    ]
+    for answer in "año", "Años", "ano":
+        Person(study).finish(answer=answer)
+    assert "año 2, ano 1" in cli("study", "analyse", "s.db").stdout
+    trial_run = cli("study", "create", "other.db", "--words", "words.txt", "--wordnet", wordnet, "--dry-run")
+    assert "the pages will be" in trial_run.stderr
+    wordnet.unlink()
+    assert "Without the study's wordnet" in cli("study", "analyse", "s.db").stderr
 
 
 def test_a_persian_answer_keeps_its_spelling(cli):

@@ -99,6 +99,8 @@ def create(
     note("To change a sense, put its name in the list, or use a table with word and sense columns.")
     if free_answers and len({taxonomy.fold(noun.word) for noun in nouns}) < len(nouns):
         note("A word is listed in several senses. With free answers, participants cannot see which one is meant.")
+    if not taxonomy.is_english and not texts:
+        note("The nouns are not English, but the pages will be. 'kindof study texts' writes their texts to translate.")
     if dry_run:
         return
     if not yes and sys.stdin.isatty():
