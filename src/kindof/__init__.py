@@ -14,7 +14,7 @@ from kindof.core.version import __version__
 if TYPE_CHECKING:
     from kindof.answers.results import Answer
     from kindof.api.answers import label, rank
-    from kindof.api.categories import utility
+    from kindof.api.categories import cluster, utility
     from kindof.api.evaluation import evaluate
     from kindof.api.groups import group
     from kindof.features.base import feature
@@ -26,6 +26,7 @@ __all__ = [
     "Candidate",
     "KindofError",
     "__version__",
+    "cluster",
     "evaluate",
     "feature",
     "group",
@@ -38,6 +39,7 @@ __all__ = [
 _HOMES = {
     "Answer": "answers.results",
     "Candidate": "rankers.base",
+    "cluster": "api.categories",
     "evaluate": "api.evaluation",
     "feature": "features.base",
     "group": "api.groups",

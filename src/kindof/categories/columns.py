@@ -5,11 +5,15 @@ shape would give figures that look sound and are not, so each is refused with th
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 
+import numpy as np
 import pandas as pd
 
+from kindof.categories.rows import MISSING
+from kindof.core.arrays import Bools, Ints
 from kindof.core.errors import KindofError
 from kindof.lexicon.spelling import fold
 
@@ -22,92 +26,134 @@ FEW = 3
 """This many values say nothing of what a column is: three items may well have three colours."""
 NAMES_SHARE = 0.75
 """Names are distinct in more than this share of rows. Some repeats are allowed, as real lists have them."""
+_CLASS_HEADER = re.compile(r"class(es)?|label|target|type|kind|category|group|species|(.*[ _])?cluster([ _]\d+)?")
 _NO_HEADER = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
-_NUMBER = r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?"
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
+_FRACTION = re.compile(r"[.,](?!0$)")
 
 
-def guess_attributes(values: pd.DataFrame, taken: Collection[int], category: pd.Series | None, name: str) -> list[int]:
-    """The positions of the attributes in `values`, a table of text in which missing cells are null.
+@dataclass(frozen=True)
+class Column:
+    header: str
+    values: list[str]
+    """The different values that occur in it."""
+    codes: Ints
+    """(row,): the position of the row's value among `values`, or `MISSING`."""
 
-    `taken` are the positions that have another use. `category` is each item's narrowest category, if it has one.
+    @classmethod
+    def renumbered(cls, header: str, values: list[str], codes: Ints, new: Sequence[int | None]) -> "Column":
+        """The column in which each of the `codes` is replaced by its entry in `new`, where None means missing."""
+        # The code `MISSING` is -1, so it reads the last entry.
+        table = np.array([MISSING if code is None else code for code in [*new, None]], dtype=np.int32)
+        return cls(header, values, table[codes])
+
+    @property
+    def known(self) -> Bools:
+        return self.codes != MISSING
+
+    @property
+    def is_numbers(self) -> bool:
+        return all(map(_NUMBER.fullmatch, self.values))
+
+    def without(self, is_missing: Callable[[str], bool]) -> "Column":
+        """The column with some of its values taken for missing."""
+        kept = [value for value in self.values if not is_missing(value)]
+        number = {value: at for at, value in enumerate(kept)}
+        return Column.renumbered(self.header, kept, self.codes, [number.get(value) for value in self.values])
+
+    def categorical(self) -> pd.Categorical:
+        return pd.Categorical.from_codes(self.codes, pd.Index(self.values, dtype=object), validate=False)
+
+
+def guess_attributes(columns: list[Column], taken: Collection[int], category: Ints | None, name: str) -> list[int]:
+    """The positions of the attributes among `columns`, of which those at `taken` have another use.
+
+    `category` numbers each item's narrowest category. It is None if the categories are still to be found.
     """
-    free = {at: values.iloc[:, at] for at in range(values.shape[1]) if at not in taken}
     attributes = {}
-    for at, column in free.items():
-        if column.isna().all() or _is_row_numbers(column):
+    for at, column in enumerate(columns):
+        if at in taken or not column.values or _is_row_numbers(column):
             continue
-        if fold(str(column.name)) in ITEM_HEADERS:
-            require_a_row_each(values, at, category, name)
+        if fold(column.header) in ITEM_HEADERS:
+            require_a_row_each(columns, at, category, name)
         else:
             attributes[at] = column
     _refuse_listed_features(list(attributes.values()), category, name)
     doubts = []
     for at, column in attributes.items():
-        if doubt := _doubt(column.dropna()):
-            doubts.append(f"Column {repr(column.name) if column.name != '' else at + 1} {doubt}.")
+        if not column.header:
+            doubts.append(f"Column {at + 1} has no header; name it, or delete it.")
+        elif doubt := _doubt(column, clustering=category is None):
+            doubts.append(f"Column {column.header!r} {doubt}.")
     if doubts:
-        raise KindofError(f"{name}: {' '.join(doubts[:FEW])} Or else list the --attributes")
+        raise KindofError(
+            f"{name}: {' '.join(doubts[:FEW])} To take a column as it is, --include it or list the --attributes"
+        )
     return list(attributes)
 
 
-def require_a_row_each(values: pd.DataFrame, item: int, category: pd.Series | None, name: str) -> None:
+def require_a_row_each(columns: list[Column], item: int, category: Ints | None, name: str) -> None:
     """Refuse a table in which the items, named in the column at `item`, are spread over several different rows."""
-    names = values.iloc[:, item]
-    named = names.notna().to_numpy()
-    items = pd.DataFrame({"name": names, "category": category})[named].drop_duplicates()
-    rows = values.set_axis(range(values.shape[1]), axis=1)[named].drop_duplicates()
+    names = columns[item]
+    if len(names.values) >= NAMES_SHARE * names.known.sum():
+        return
+    items = pd.DataFrame({"name": names.codes, "category": category})[names.known].drop_duplicates()
+    rows = pd.DataFrame({at: column.codes for at, column in enumerate(columns)})[names.known].drop_duplicates()
     if len(items) < NAMES_SHARE * len(rows):
         raise KindofError(
-            f"{name} needs a row for each item and a column for each attribute, but the column {names.name!r} names "
+            f"{name} needs a row for each item and a column for each attribute, but the column {names.header!r} names "
             f"only {len(items):,} items in {len(rows):,} rows. Pivot the table; or, if each row is an item, give "
-            f"--ignore {names.name} or list the --attributes"
+            f"--ignore {names.header} or list the --attributes"
         )
 
 
-def _is_row_numbers(column: pd.Series) -> bool:
+def _is_row_numbers(column: Column) -> bool:
     """Whether this is the index that pandas or R writes, which has no header and no value twice."""
-    return bool(_NO_HEADER.fullmatch(str(column.name))) and column.is_unique
+    return bool(_NO_HEADER.fullmatch(column.header)) and len(column.values) == column.known.sum()
 
 
-def _doubt(column: pd.Series) -> str | None:
+def _doubt(column: Column, clustering: bool) -> str | None:
     """Why a column may be no attribute, and what to do about it."""
-    header = str(column.name)
-    distinct = pd.Series(column.unique(), dtype="str")
-    if header == "":
-        return "has no header; name it, or delete it"
-    if distinct.str.fullmatch(_NUMBER).all():
-        fractional = distinct.str.contains("[.,]").any()
-        if len(distinct) > (FEW if fractional else MOST_CODES):
+    header, distinct, rows = column.header, len(column.values), column.known.sum()
+    if column.is_numbers:
+        most = FEW if any(map(_FRACTION.search, column.values)) else MOST_CODES
+        if distinct > most:
             return (
-                f"holds {len(distinct):,} different numbers, each of which would count as a value unlike any other; "
+                f"holds {distinct:,} different numbers, each of which would count as a value unlike any other; "
                 f"sort them into bands, or give --ignore {header} or --weight {header}"
             )
         if fold(header) in WEIGHT_HEADERS:
             return f"may say how frequent each item is; give --weight {header} or --ignore {header}"
-    if len(distinct) > max(FEW, NAMES_SHARE * len(column)):
+    if distinct > max(FEW, NAMES_SHARE * rows):
         return (
-            f"has {len(distinct):,} values in {len(column):,} rows, as the items' names would; "
+            f"has {distinct:,} values in {rows:,} rows, as the items' names would; "
             f"give --item {header} or --ignore {header}"
         )
+    if clustering and _CLASS_HEADER.fullmatch(fold(header)):
+        return f"may hold classes that are known already, which the clusters would copy; give --ignore {header}"
     return None
 
 
-def _refuse_listed_features(attributes: list[pd.Series], category: pd.Series | None, name: str) -> None:
+def _refuse_listed_features(attributes: list[Column], category: Ints | None, name: str) -> None:
     """Refuse a table with a row for each (item, feature), as feature norms are published."""
-    headed = [column for column in attributes if fold(str(column.name)) in FEATURE_HEADERS]
-    owners = attributes if category is None else [*attributes, category]
+    headed = [column for column in attributes if fold(column.header) in FEATURE_HEADERS]
+    owners = list(attributes)
+    if category is not None:
+        owners.append(Column("category", list(map(str, np.unique(category))), category))
     pairs = [(item, feature) for feature in headed for item in owners if item is not feature]
     # Under other headers the shape shows only in a narrow table: an item, a feature, and perhaps a value.
     if len(attributes) <= FEW:
-        words = [each for each in attributes if each.nunique() >= FEW and not each.str.fullmatch(_NUMBER).any()]
+        words = [
+            each for each in attributes if len(each.values) >= FEW and not any(map(_NUMBER.fullmatch, each.values))
+        ]
         pairs += permutations(words, 2)
     for item, feature in pairs:
-        rows = pd.DataFrame({"item": item, "feature": feature, "category": category})
-        repeats = item.nunique() < NAMES_SHARE * len(item)
-        in_one_category = rows.groupby("item")["category"].nunique().max() <= 1
+        rows = pd.DataFrame({"item": item.codes, "feature": feature.codes, "category": category})
+        repeats = len(item.values) < NAMES_SHARE * len(rows)
+        in_one_category = rows[item.known].groupby("item")["category"].nunique().max() <= 1
         if repeats and in_one_category and not rows.duplicated(["item", "feature"]).any():
             raise KindofError(
-                f"{name} seems to have a row for each pair of {item.name!r} and {feature.name!r}. It needs a row for "
-                "each item and a column for each attribute. Pivot the table; or, if each row is an item, list the "
+                f"{name} seems to have a row for each pair of {item.header!r} and {feature.header!r}. It needs a row "
+                "for each item and a column for each attribute. Pivot the table; or, if each row is an item, list the "
                 "--attributes"
             )

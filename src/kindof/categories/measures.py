@@ -5,6 +5,7 @@ Every measure takes a `Census` and gives one figure for each category, summed ov
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,21 +26,28 @@ class Census:
     attribute: Ints
     """(value,): the attribute that each value belongs to."""
 
+    @cached_property
+    def belongs(self) -> sparse.csr_array:
+        """A one at (value, its attribute)."""
+        values = np.arange(len(self.attribute))
+        return sparse.csr_array((np.ones(len(values)), (values, self.attribute)))
+
     def observed(self, weights: Floats) -> Floats:
         """For each value, the weight of the items that have any value of its attribute."""
-        same = sparse.csr_array((np.ones(len(self.attribute)), (np.arange(len(self.attribute)), self.attribute)))
-        return (weights @ same)[..., self.attribute]
+        return (weights @ self.belongs)[..., self.attribute]
 
     def given(self, weights: Floats) -> Floats:
         """P(f | a set of items), from the weights of those items."""
-        return _ratio(weights, self.observed(weights))
+        return ratio(weights, self.observed(weights))
 
     @property
     def p_c(self) -> Floats:
-        return _ratio(self.observed(self.inside), self.observed(self.population))
+        """(category, value): P(c), among the items whose attribute is not missing."""
+        return ratio(self.observed(self.inside), self.observed(self.population))
 
 
-def _ratio(top: Floats, bottom: Floats) -> Floats:
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """A quotient that is zero where there is nothing to divide by."""
     return np.divide(top, bottom, out=np.zeros(np.broadcast_shapes(top.shape, bottom.shape)), where=bottom > 1e-12)
 
 
@@ -55,7 +63,7 @@ def entropy(p: Floats) -> Floats:
 
 def cue_validity(census: Census) -> Any:
     """Σ P(c | f)."""
-    return _ratio(census.inside, census.population).sum(-1)
+    return ratio(census.inside, census.population).sum(-1)
 
 
 def category_validity(census: Census) -> Any:
@@ -65,12 +73,17 @@ def category_validity(census: Census) -> Any:
 
 def collocation(census: Census) -> Any:
     """Σ P(c | f) P(f | c), after Jones (1983)."""
-    return (_ratio(census.inside, census.population) * census.given(census.inside)).sum(-1)
+    return (ratio(census.inside, census.population) * census.given(census.inside)).sum(-1)
 
 
 def cu_category(census: Census, form: Callable[[Floats], Floats] = guessing) -> Any:
     """CU(c, F): what is gained by being told that an item is in c."""
-    return (census.p_c * (form(census.given(census.inside)) - form(census.given(census.population)))).sum(-1)
+    return cu_terms(census, form).sum(-1)
+
+
+def cu_terms(census: Census, form: Callable[[Floats], Floats] = guessing) -> Floats:
+    """(category, value): each value's part in CU(c, F)."""
+    return census.p_c * (form(census.given(census.inside)) - form(census.given(census.population)))
 
 
 def cu_partition(census: Census, form: Callable[[Floats], Floats] = guessing) -> Any:
@@ -88,5 +101,5 @@ def cu_partition_binary(members: sparse.csr_array, has: sparse.csr_array) -> Flo
     """
     items = has.shape[0]
     size, inside, p_f = members.sum(axis=1), members @ has, has.sum(axis=0) / items
-    squares = _ratio(inside.power(2).sum(axis=1), size**2) - 2 * _ratio(inside @ p_f, size) + p_f @ p_f
-    return 2 * _ratio(size, items - size) * squares
+    squares = ratio(inside.power(2).sum(axis=1), size**2) - 2 * ratio(inside @ p_f, size) + p_f @ p_f
+    return 2 * ratio(size, items - size) * squares

@@ -1,25 +1,37 @@
 """kindof utility."""
 
 import json
-from typing import Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kindof.cli import options
 from kindof.core.terminal import note, printable
 
+if TYPE_CHECKING:
+    from kindof.categories.levels import Part
 
-def _names(_context: click.Context, _option: click.Parameter, value: str | None) -> list[str] | None:
-    return None if value is None else [name.strip() for name in value.split(",") if name.strip()]
+MOST_SHARES = 10
+
+
+def _names(_context: click.Context, _option: click.Parameter, value: str | None) -> list[str]:
+    return [name.strip() for name in (value or "").split(",") if name.strip()]
+
+
+item_columns = options.together(
+    click.option("--attributes", callback=_names, metavar="X,Y", help="Default: every other column."),
+    click.option("--include", callback=_names, metavar="X,Y", help="Attributes that look like something else."),
+    click.option("--item", metavar="COLUMN", help="The items' names. Default: a column called item, name or id."),
+    click.option("--weight", metavar="COLUMN", help="How frequent each item is. Default: all equal."),
+    click.option("--ignore", callback=_names, metavar="X,Y", help="Columns to leave out."),
+)
 
 
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--levels", required=True, callback=_names, metavar="A,B,C", help="The columns that name categories.")
-@click.option("--attributes", callback=_names, metavar="X,Y", help="Default: every other column.")
-@click.option("--item", metavar="COLUMN", help="The items' names. Default: a column called item, name or id.")
-@click.option("--weight", metavar="COLUMN", help="How frequent each item is. Default: all equal.")
-@click.option("--ignore", callback=_names, metavar="X,Y", help="Columns to leave out.")
+@item_columns
 @click.option("--within", metavar="CATEGORY", help="Take this category as the context population.")
 @click.option("-o", "--output", type=click.Path(), help="Draw a plot, as .png, .svg or .pdf.")
 @options.reading
@@ -56,6 +68,23 @@ def utility(file: str, output: str | None, style: str, **settings: Any) -> None:
     best = result.best("cu_category")
     tie = " (a tie)" if len(best) > 1 else ""
     click.echo(printable(f"Predicted basic level, by CU(c,F): {' = '.join(best)}{tie}"))
-    note(f"{result.items:,} items, {result.missing:,} missing cells. Attributes: {', '.join(result.attributes)}.")
-    if result.ignored:
-        note(f"Not used: {', '.join(result.ignored)}.")
+    click.echo("\nShares of each level's CU(c,F), guessing:")
+    for level, shares in result.shares.items():
+        click.echo(printable(f"{level}, by category: {listed_shares(shares.categories)}"))
+        click.echo(printable(f"{level}, by attribute: {listed_shares(shares.attributes)}"))
+    note_columns(result.items, result.missing, result.attributes, result.ignored)
+
+
+def listed_shares(parts: "dict[str, Part]") -> str:
+    """The greatest shares, on one line."""
+    shown = [f"{name} {part.share:.0%}" for name, part in islice(parts.items(), MOST_SHARES)]
+    if len(parts) > MOST_SHARES:
+        shown.append(f"and {len(parts) - MOST_SHARES:,} more")
+    return ", ".join(shown)
+
+
+def note_columns(items: int, missing: int, attributes: list[str], ignored: list[str]) -> None:
+    """Say which columns were taken, and which were not."""
+    note(f"{items:,} items, {missing:,} missing cells. Attributes: {', '.join(attributes)}.")
+    if ignored:
+        note(f"Not used: {', '.join(ignored)}.")
