@@ -32,7 +32,7 @@ Method = Callable[[pd.DataFrame, int, int], np.ndarray]
 
 
 def ours(attributes: pd.DataFrame, groups: int | None, _seed: int = 0) -> np.ndarray:
-    return kindof.cluster(attributes, groups)["cluster"].to_numpy()
+    return kindof.cluster(attributes.fillna("?"), groups)["cluster"].to_numpy()
 
 
 def k_means(attributes: pd.DataFrame, groups: int, seed: int) -> np.ndarray:
@@ -120,17 +120,16 @@ def made_up(size: int, classes: int = 8, width: int = 20, values: int = 5) -> tu
 
 def large(size: int) -> None:
     attributes, truth = made_up(size)
-    start = time.process_time()
-    found = ours(attributes, None)
-    rows = [["Python, CPU", f"{time.process_time() - start:.1f} s"]]
+    rows = []
+    for title, groups in {"true K": len(set(truth)), "K picked": None}.items():
+        start = time.process_time()
+        found = kindof.cluster(attributes, groups)["cluster"].to_numpy()
+        cpu, rand = time.process_time() - start, adjusted_rand_score(truth, found)
+        rows.append([f"Python, {title}", f"K = {len(set(found))}, adjusted Rand {rand:.2f}, {cpu:.1f} s of CPU"])
     with tempfile.TemporaryDirectory() as folder:
         attributes.to_csv(f"{folder}/in.csv", index=False)
         command = sys.executable, "-m", "kindof", "cluster", f"{folder}/in.csv", "-o", f"{folder}/out.csv"
-        rows.append(["Command, CSV to CSV", str(process(*command))])
-    rows.append(["K picked, of 8", str(len(set(found)))])
-    rows.append(
-        ["Utility", f"{utility(attributes, found):.4f}; the true classes have {utility(attributes, truth):.4f}"]
-    )
+        rows.append(["Command, K picked, CSV to CSV", str(process(*command))])
     table(f"{size:,} rows by {attributes.shape[1]} attributes", ["", ""], rows)
 
 

@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 from _shared import table
-from scipy import sparse
+from scipy import sparse, stats
 
-from kindof.categories.attributes import at_or_above, attributes
-from kindof.categories.contexts import Comparison, compare, first_parents
+from kindof.categories.attributes import attributes
+from kindof.categories.contexts import Comparison, compare, first_parents, sets_below, use_weights
 from kindof.core.arrays import Floats
 from kindof.counts.resources import Resources, open_resources
 from kindof.evaluation.metrics import Judge
+from kindof.features.paper import SIX
+from kindof.features.utility import CU, CU_parent
 from kindof.gold.sources import named_gold
 from kindof.gold.votes import Gold, is_test_word, subset
 
@@ -35,11 +37,10 @@ def variants(pairs: pd.DataFrame, resources: Resources) -> Iterator[tuple[tuple[
     taxonomy = resources.taxonomy
     has, parent, supersense = attributes(taxonomy), first_parents(taxonomy), taxonomy.arrays.supersense.astype(int)
     synsets, candidate = np.arange(len(taxonomy)), pairs["candidate"].to_numpy()
-    tagged = np.bincount(taxonomy.arrays.member_synset, taxonomy.arrays.member_tagged)
     in_supersense = sparse.csr_array((np.ones(len(synsets)), (supersense, synsets)))
-    for weighting, weights in {"equal": np.ones(len(synsets)), "by use": 1 + tagged}.items():
+    for weighting, weights in {"equal": np.ones(len(synsets)), "by use": use_weights(taxonomy)}.items():
         weigh = sparse.diags_array(weights, format="csr")
-        below = at_or_above(taxonomy).T.tocsr() @ weigh
+        below = sets_below(taxonomy, weights)
         everything = sparse.csr_array(weights[None, :])
         in_parent = compare(below, below, parent, has)
         by_synset = {
@@ -74,5 +75,32 @@ def choose(resources: Resources) -> None:
     table("RA / EM on training words", headers, [[*row, f"{mean:.1f}"] for mean, row in sorted(rows, reverse=True)])
 
 
+def score_test_words(resources: Resources) -> None:
+    """The brackets hold 95% bootstrap intervals, over nouns."""
+
+    def interval(figures: pd.Series) -> str:
+        low, high = stats.bootstrap(
+            [figures], np.mean, n_resamples=2000, rng=0, method="percentile"
+        ).confidence_interval
+        return f"{figures.mean():.1f} [{low:.1f}, {high:.1f}]"
+
+    extractors = [CU, CU_parent, *(each for each in SIX if each.name in ("SD", "LR"))]
+    columns = {}
+    for name in ("cao", "wcl"):
+        judge = Judge(words_of(name, resources, test=True))
+        found = {
+            "random": judge.random(),
+            **{each.name: judge(each(judge.gold.pairs, resources)) for each in extractors},
+        }
+        found["CU_parent less random"] = found["CU_parent"] - found["random"]
+        columns[f"{name} ({len(judge.gold.nouns)})"] = {
+            ranker: f"{interval(figures['ra'])} / {interval(figures['em'])}" for ranker, figures in found.items()
+        }
+    table("RA / EM on test words", ["", *columns], pd.DataFrame(columns).itertuples())
+
+
 if __name__ == "__main__":
-    choose(open_resources())
+    if "--test" in sys.argv:
+        score_test_words(open_resources())
+    else:
+        choose(open_resources())

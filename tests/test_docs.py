@@ -12,7 +12,9 @@ def blocks(path, language):
     return re.findall(rf"```{language}\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/api.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/utility.md", "docs/api.md"]
+)
 def test_examples_show_what_really_happens(root, cli, page, tmp_path):
     (tmp_path / "data").symlink_to(root / "data")
     python = doctest.DocTestParser().get_doctest("\n".join(blocks(root / page, "pycon")), {}, page, page, 0)

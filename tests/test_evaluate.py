@@ -127,7 +127,7 @@ def test_no_test_word_was_fitted_on(taxonomy):
 
 def test_what_reads_glosses_is_kept_off_definitions():
     result = kindof.evaluate("definitions")
-    assert set(result["not_applicable"]) == {"CU", "default"}
+    assert set(result["not_applicable"]) == {"CU", "CU_parent", "default"}
     assert set(result["weights"]) == set(published.SIX)
     assert (result["nouns"], max(published.SIX, key=lambda name: result["rankers"][name]["ra"])) == (301, "SD")
 

@@ -107,7 +107,7 @@ SOURCE = "from kindof import feature\n@feature\ndef {}(pairs, resources):\n    r
 
 def test_disabling_and_replacing(tmp_path):
     (tmp_path / "a.py").write_text(SOURCE.format("mine"))
-    loaded = registry.load_plugins([tmp_path], disable=["L", "CU"], replace={"PMI": "mine"})
+    loaded = registry.load_plugins([tmp_path], disable=["L", "CU", "CU_parent"], replace={"PMI": "mine"})
     assert [(each.name, each.function.__name__) for each in loaded] == [
         ("H", "H"),
         ("FR", "FR"),

@@ -200,7 +200,7 @@ def test_ratings_are_scored_by_spearman():
 
 def test_the_ablation_is_what_leaving_an_extractor_out_gives(taxonomy, tmp_path):
     gold = sample_answers(taxonomy, "test")[["word", "answer"]][:100]
-    few = ["L", "H", "FR", "PMI", "CU"]
+    few = ["L", "H", "FR", "PMI", "CU", "CU_parent"]
     result = kindof.evaluate(gold, disable=few, ablate=True, export=tmp_path / "tidy.csv")
     without = kindof.evaluate(gold, disable=[*few, "SD"])
     rows = {(row["ranker"], row["without"]): row for row in result["ablation"]}
@@ -221,5 +221,5 @@ def test_the_published_checks(cli, human_data, tmp_path, monkeypatch):
     cli("fetch", "cao", "semeval-1a", "--from", human_data)
     cao = kindof.evaluate("cao", test_words=True)["open"]
     assert (cao["words"], round(cao["one_person"]["top"])) == (258, 53)
-    semeval = kindof.evaluate("semeval-1a-test", disable=["L", "H", "FR", "PMI", "CU"])["semeval"]
+    semeval = kindof.evaluate("semeval-1a-test", disable=["L", "H", "FR", "PMI", "CU", "CU_parent"])["semeval"]
     assert (semeval["terms"], round(semeval["rankers"]["commonest"]["mrr"], 1)) == (1500, 21.4)

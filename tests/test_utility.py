@@ -84,6 +84,21 @@ def test_a_missing_cell_leaves_the_item_out_of_that_attribute(tools):
     assert kindof.utility(gappy, LEVELS).levels["middle"]["cu_category"] == pytest.approx(expected)
 
 
+def test_shares_are_what_each_attribute_and_category_gives_alone(tools):
+    tools = tools[3:].assign(top=tools["top"].str.title())
+    shares = kindof.utility(tools, LEVELS).shares["top"]
+    for attribute, part in shares.attributes.items():
+        alone = 2 * kindof.utility(tools, LEVELS, attributes=[attribute]).levels["top"]["cu_category"]
+        assert (part.utility, part.share) == pytest.approx((alone, alone / shares.utility))
+
+    def score(items):
+        return sum((items[each].value_counts(normalize=True) ** 2).sum() for each in shares.attributes)
+
+    expected = {name: len(items) / len(tools) * (score(items) - score(tools)) for name, items in tools.groupby("top")}
+    assert {name: part.utility for name, part in shares.categories.items()} == pytest.approx(expected)
+    assert sum(part.share for part in shares.categories.values()) == pytest.approx(1)
+
+
 def test_levels_that_do_not_nest(tools):
     tools = tools.assign(item=[f"tool {at}" for at in tools.index])
     tools.loc[0, "top"] = "cutter"

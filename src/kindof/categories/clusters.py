@@ -109,7 +109,7 @@ def cluster_items(items: Items, groups: int | None, columns: list[str], name: st
 
     copies = np.bincount(row_of_item)
     levels, numbers = {}, []
-    above = np.zeros(len(rows), dtype=np.int64)  # 0 is the whole table.
+    above: Ints = np.zeros(len(rows), dtype=np.int64)  # 0 is the whole table.
     for column in columns:
         below = _split_each(rows, above, groups)
         levels[column] = _describe(rows, copies, above, below, values)
@@ -157,4 +157,8 @@ def _telling(inside: Floats, around: Floats, values: list[tuple[str, str]]) -> l
     """The values with the greatest P(f | c)² - P(f)², of those for which it is above zero."""
     gain = (measures.guessing(inside) - measures.guessing(around)).round(DIGITS)
     best = np.argsort(-gain, kind="stable")[:MOST_TELLING]
-    return [Telling(*values[at], tidy(inside[at]), tidy(around[at])) for at in best if gain[at] > 0]
+    telling = []
+    for at in best[gain[best] > 0].tolist():
+        attribute, value = values[at]
+        telling.append(Telling(attribute, value, tidy(inside[at]), tidy(around[at])))
+    return telling

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from kindof.categories.attributes import at_or_above
 from kindof.categories.measures import ratio
 from kindof.core.arrays import Floats, Ints
 from kindof.lexicon.taxonomy import Taxonomy
@@ -55,6 +56,17 @@ def compare(
         pq=np.bincount(entries.row, products, len(context)).astype(float),
         qq=q.power(2).sum(axis=1)[context],
     )
+
+
+def use_weights(taxonomy: Taxonomy) -> Floats:
+    """How frequent each synset is: one more than the times that its words were tagged with it in a corpus."""
+    tagged = np.bincount(taxonomy.arrays.member_synset, taxonomy.arrays.member_tagged, len(taxonomy))
+    return tagged.astype(float) + 1
+
+
+def sets_below(taxonomy: Taxonomy, weights: Floats) -> sparse.csr_array:
+    """For each synset, the set of itself and its descendants."""
+    return at_or_above(taxonomy).T.tocsr() @ sparse.diags_array(weights, format="csr")
 
 
 def first_parents(taxonomy: Taxonomy) -> Ints:

@@ -65,16 +65,18 @@ def read_items(
         return found
 
     def positions_of(*columns: str | None) -> list[int]:
-        return list(dict.fromkeys(at(each) for each in columns if each not in (None, "")))  # type: ignore[arg-type]
+        return list(dict.fromkeys(at(each) for each in columns if each not in (None, "")))
 
     if len(positions_of(*levels)) < len(levels):
         raise KindofError(EACH_LEVEL_ONCE)
     columns, positions = _filled_rows(table, name)
 
     def describe(row: int) -> str:
-        named = next(filter(None, [item, *(each for each in ITEM_HEADERS if _has(headers, each, name))]), None)
         line = f"on line {table.index[positions[row]]}"
-        return f"{text(table.iat[positions[row], at(named)])!r} {line}" if named else line
+        for header in [item] if item else ITEM_HEADERS:
+            if (found := find_column(headers, header, name)) is not None:
+                return f"{text(table.iat[positions[row], found])!r} {line}"
+        return line
 
     categories = _nested({level: columns[at(level)] for level in levels}, describe, name)
     narrowest = categories.iloc[:, -1].cat.codes.to_numpy() if levels else None
@@ -106,14 +108,11 @@ def require_header(table: pd.DataFrame, name: str) -> None:
     for header, cells in first_rows.items():
         values = {_folded(text(cell)) for cell in cells} - {""}
         # A column headed "milk" may well hold "milk" or nothing.
-        if _folded(text(header)) in values and (len(values) > 1 or (cells != "").all()):
+        is_marks = len(values) == 1 and (cells == "").any()
+        if _folded(text(header)) in values and not is_marks:
             recurring += 1
     if recurring > len(table.columns) / 2:
         raise KindofError(f"{name}: the first row looks like an item. Put a header above it, or give --no-header")
-
-
-def _has(headers: list[str], column: str, name: str) -> bool:
-    return find_column(headers, column, name) is not None
 
 
 def _folded(cell: str) -> str:
@@ -137,7 +136,7 @@ def _read_column(header: str, cells: pd.Series) -> Column:
     """Values are sorted, and of a value's spellings the first in order is kept, whatever the order of the rows."""
     if cells.dtype == object and pd.api.types.infer_dtype(cells) != "string":
         cells = cells.map(text, na_action="ignore")  # Else True would be the same as 1, and a list would be refused.
-    codes, distinct = pd.factorize(cells.array)  # type: ignore[call-overload]
+    codes, distinct = pd.factorize(cells.array)
     spellings = [text(cell) for cell in distinct.tolist()]
     folded = [_folded(spelling) for spelling in spellings]
     kept: dict[str, str] = {}

@@ -71,9 +71,10 @@ class Rows:
         """(group, value): the weight of the group's rows that have the value. `group` is that of each row `which`."""
         values = self.values[which]
         width = 1 + len(self.attribute)  # The first column gathers the missing cells.
-        cell = group[:, None] * width + (values + 1)
+        cell = group[:, None] * width + (values + 1)  # Its place in the result, counted row by row.
         weights = np.repeat(self.weights[which], values.shape[1])
-        return np.bincount(cell.ravel(), weights, groups * width).reshape(groups, width)[:, 1:]
+        totals = np.bincount(cell.ravel(), weights, groups * width).astype(float, copy=False)
+        return totals.reshape(groups, width)[:, 1:]
 
     def census(self, group: Ints, groups: int, which: Ints | slice = slice(None)) -> Census:
         """Those groups, with all the rows as their context population."""
@@ -107,7 +108,7 @@ class Rows:
 
     @cached_property
     def observed(self) -> Floats:
-        """(value,): the weight of the rows that have any value of its attribute. Where none has, it is 1, to divide by."""
+        """(value,): the weight of the rows that have any value of its attribute; or 1, to divide by, if none has."""
         observed = self.by_attribute(self.population)
         return np.where(observed > 0, observed, 1)
 

@@ -32,6 +32,8 @@ PATIENCE = 4
 MOST_PICKED = 50
 TIE = 1e-10
 """Utilities that are closer than this are equal."""
+WEIGHT_DIGITS = 12
+"""Clusters whose weights agree to so many digits are equally heavy."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def best_partition(rows: Rows, groups: int | None) -> Ints:
     if not groups and best.utility < TIE:
         return np.zeros(len(rows), dtype=np.int64)
 
-    heaviest_first = np.argsort(-np.bincount(best.cluster, searched.weights).round(12), kind="stable")
+    heaviest_first = np.argsort(-np.bincount(best.cluster, searched.weights).round(WEIGHT_DIGITS), kind="stable")
     cluster = np.empty(len(rows), dtype=np.int64)
     cluster[rows.informative] = np.argsort(heaviest_first)[best.cluster]
     if not rows.informative.all():

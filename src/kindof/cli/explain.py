@@ -39,7 +39,9 @@ def explain(word: str, output: str | None, context: str | None, style: str, **se
     counts = settings.pop("counts") if settings["ranker"] == "default" else settings["counts"]
     answerer = Answerer(**settings)
     extractors = [
-        each for each in load_extractors(settings["features"]) if each.name != "CU" or settings["ranker"] == "CU"
+        each
+        for each in load_extractors(settings["features"])
+        if each.name not in ("CU", "CU_parent") or settings["ranker"] == each.name
     ]
     try:
         result = explained(answerer, word, context, extractors, Resources(answerer.taxonomy, counts))

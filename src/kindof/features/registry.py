@@ -17,10 +17,10 @@ from kindof.features.base import Extractor
 from kindof.features.paper import SIX
 from kindof.features.plugin import Loaded, Plugin, describe_error
 from kindof.features.source import code_digest
-from kindof.features.utility import CU
+from kindof.features.utility import CU, CU_parent
 from kindof.features.watching import watch_reads
 
-BUILT_IN = (*SIX, CU)
+BUILT_IN = (*SIX, CU, CU_parent)
 RESERVED = ("combined", "boosted", "default", "random", "CU_mcrae")
 Params = Mapping[str, Mapping[str, Any]]
 _helpers: set[str] = set()

@@ -1,4 +1,4 @@
-"""Category utility as an extractor."""
+"""Category utility as extractors."""
 
 from functools import lru_cache
 
@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from kindof.categories.attributes import at_or_above, attributes
+from kindof.categories.contexts import compare, first_parents, sets_below, use_weights
 from kindof.categories.measures import cu_partition_binary
 from kindof.core.arrays import Floats
 from kindof.counts.resources import Resources
@@ -21,6 +22,7 @@ CONCRETE = ("animal", "artifact", "food", "plant", "object", "substance")
 
 @lru_cache(maxsize=2)
 def wordnet_utility(taxonomy: Taxonomy) -> Floats:
+    """By synset id: its CU(C, F) among all synsets."""
     return cu_partition_binary(at_or_above(taxonomy).T.tocsr(), attributes(taxonomy)).round(DIGITS)
 
 
@@ -28,6 +30,19 @@ def wordnet_utility(taxonomy: Taxonomy) -> Floats:
 def CU(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The guessing-game CU(C, F) of the candidate among all synsets, with gloss words and parts as attributes."""
     return wordnet_utility(resources.taxonomy)[pairs["candidate"]]
+
+
+@lru_cache(maxsize=2)
+def utility_in_parent(taxonomy: Taxonomy) -> Floats:
+    """By synset id: its CU(C, F) among all that lies at or below its first parent."""
+    below = sets_below(taxonomy, use_weights(taxonomy))
+    return compare(below, below, first_parents(taxonomy), attributes(taxonomy)).cu_partition().round(DIGITS)
+
+
+@feature(reads_glosses=True)
+def CU_parent(pairs: pd.DataFrame, resources: Resources) -> Floats:
+    """The same as CU, with the candidate's parent as the context population, and synsets weighted by their use."""
+    return utility_in_parent(resources.taxonomy)[pairs["candidate"]]
 
 
 def mcrae_utility(norms: pd.DataFrame) -> Extractor:
