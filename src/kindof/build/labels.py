@@ -1,0 +1,66 @@
+"""The model-labelled lexicon, as data/labels holds it."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from kindof.lexicon.spelling import fold
+
+MOST_NAMES = 3
+# The share of labellers' first, second and third names in what is learnt from a meaning.
+NAME_SHARES = (0.6, 0.25, 0.15)
+# One entry in this many is kept from the encoder, so that the models fitted after it see it err as it does in use.
+HELD_OUT = 12
+
+
+class Entry(NamedTuple):
+    text: str
+    list: str
+    """The file that it is from, such as `nouns` or `titles`."""
+    meanings: tuple[tuple[str, ...], ...]
+    """For each meaning, commonest first: its categories, likeliest first. None, if it is no thing."""
+    everyday: str
+    """What a thing of its first meaning is called at the basic level, which may be the entry itself."""
+
+    @property
+    def key(self) -> str:
+        return fold(self.text)
+
+    @property
+    def held_out(self) -> bool:
+        return hashlib.sha256(self.key.encode()).digest()[-1] % HELD_OUT == 0
+
+
+def parse(line: str, list_name: str) -> Entry:
+    """From a line such as 'hog: pig, animal = pig | motorcycle, bike'."""
+    text, _, labels = line.partition(": ")
+    everyday = re.search(r"=([^|]*)", labels)
+    meanings = []
+    for meaning in re.sub(r"=[^|]*", "", labels).split("|"):
+        names = dict.fromkeys(name.strip() for name in meaning.split(","))
+        if usable := tuple(name for name in names if fold(name) not in ("", "-", fold(text))):
+            meanings.append(usable[:MOST_NAMES])
+    if everyday:
+        return Entry(text, list_name, tuple(meanings), everyday[1].strip())
+    # Without a plainer name, a common noun goes by itself, and a proper name or a title by its category.
+    by_itself = not meanings or (text.islower() and list_name != "titles")
+    return Entry(text, list_name, tuple(meanings), text if by_itself else meanings[0][0])
+
+
+def read_list(path: Path) -> Iterator[Entry]:
+    return (parse(line, path.stem) for line in path.read_text(encoding="utf-8").splitlines())
+
+
+def read_lexicon(folder: Path) -> list[Entry]:
+    """Each item once. The lists that a rule chose come before those that were made up, and the first label stays."""
+    entries: dict[str, Entry] = {}
+    for path in [*sorted(folder.glob("chosen/*.txt")), *sorted(folder.glob("made-up/*.txt"))]:
+        for entry in read_list(path):
+            if entry.key not in entries or not entries[entry.key].meanings:
+                entries[entry.key] = entry
+    for line in (folder / "everyday.txt").read_text(encoding="utf-8").splitlines():
+        text, _, name = line.partition(": ")
+        entries[fold(text)] = entries[fold(text)]._replace(everyday=text if name == "=" else name)
+    return list(entries.values())
