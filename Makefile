@@ -33,7 +33,7 @@ snapshots: $(INSTALLED)
 	$(call rebuild,taxonomy brown counts)
 
 ranker: $(INSTALLED)
-	$(call rebuild,$(if $(LM),lm) superordinate basic context)
+	$(call rebuild,$(if $(LM),lm) $(if $(LM)$(ENCODER),encoder) answers guess context)
 
 pins: $(INSTALLED)
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o requirements.txt

@@ -59,3 +59,10 @@ def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
 
 def table(title: str, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     print(f"\n{title}\n\n{tabulate(rows, headers, 'github', disable_numparse=True)}", flush=True)
+
+
+def mean(values: Any) -> str:
+    """With its 95% bootstrap interval."""
+    from kindof.evaluation.inference import interval
+
+    return "{:.1f} [{:.1f}, {:.1f}]".format(sum(values) / len(values), *interval(values))

@@ -6,25 +6,34 @@ from pathlib import Path
 
 import numpy as np
 
-from kindof.build import shipping, steering
+from kindof.build import steering
+from kindof.build.basic import model_labelled_levels, read_henry
 from kindof.build.brown import count_nouns
 from kindof.build.corpora import SOURCES, nltk_corpus, write_shards
 from kindof.build.evidence import Evidence
-from kindof.build.examples import load_split, words_of
+from kindof.build.examples import TRAINING_SETS, load_split, training_answers
+from kindof.build.labels import read_lexicon, read_list
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels, build_lm
-from kindof.build.ranker import Ranker
+from kindof.build.naming.guessing import build_guess, unseen_inputs
+from kindof.build.naming.meanings import Meanings
+from kindof.build.shipping import Builder
+from kindof.build.wordlists import word_lists
 from kindof.core import store
 from kindof.core.files import SNAPSHOTS
 from kindof.counts.job import count_corpus
-from kindof.counts.shards import Reading
+from kindof.counts.shards import CountOptions
 from kindof.lexicon.compiler import compile_taxonomy
 from kindof.lexicon.editions import builtin_taxonomy, open_wordnet
 from kindof.lexicon.princeton import read_princeton
-from kindof.rankers.default.table import open_table
+from kindof.rankers.default.encoder import shipped_encoder
+from kindof.rankers.default.guess import Offers
+from kindof.rankers.default.namer import Namer
+from kindof.rankers.default.names import shipped_names
 
 DATA = Path(__file__).parent
 RAW, LM, MODEL_LABELLED = DATA / "raw", DATA / "lm.kindof", DATA / "model_labelled.csv"
+LABELS = DATA / "labels"
 CORPORA = RAW / "nltk_data" / "corpora"
 
 
@@ -45,36 +54,55 @@ def counts() -> None:
     meta = {"sources": {name: source.terms for name, source in SOURCES.items()}}
     with tempfile.TemporaryDirectory() as folder:
         write_shards(RAW, Path(folder))
-        count_corpus([Path(folder)], SNAPSHOTS / "counts.kindof", editions, Reading(window=100), meta=meta)
+        count_corpus([Path(folder)], SNAPSHOTS / "counts.kindof", editions, CountOptions(window=100), meta=meta)
 
 
 def lm() -> None:
     build_lm(Layout(builtin_taxonomy()), RAW / "states", LM)
 
 
-def _evidence() -> Evidence:
-    layout = Layout(builtin_taxonomy())
-    return Evidence(layout, LanguageModels(layout, LM))
+def words() -> None:
+    """Prints each word that the rule chooses and the lexicon lacks, with its list."""
+    chosen = word_lists(builtin_taxonomy(), CORPORA / "wordnet", RAW / "dictd" / "freedict-eng-fin.dict.dz")
+    for name, items in chosen.items():
+        labelled = {entry.text for entry in read_list(LABELS / "chosen" / f"{name}.txt")}
+        sys.stdout.writelines(f"{name}\t{item}\n" for item in items if item not in labelled)
 
 
-def superordinate() -> None:
-    training = load_split(builtin_taxonomy(), MODEL_LABELLED).training
-    ranker = Ranker(_evidence(), training)
-    shipping.build_superordinate(ranker, words_of(training.values()), SNAPSHOTS / "superordinate.kindof")
+def encoder() -> None:
+    from kindof.build.encoder.training import build_encoder
+
+    build_encoder(read_lexicon(LABELS), builtin_taxonomy(), SNAPSHOTS / "encoder.kindof")
 
 
-def basic() -> None:
-    above = open_table(builtin_taxonomy(), "superordinate")
-    shipping.build_basic(_evidence(), above, MODEL_LABELLED, SNAPSHOTS / "basic.kindof")
+def answers() -> None:
+    """The ancestors' scores, the basic level and the open answers, which share their evidence."""
+    wordnet = builtin_taxonomy()
+    layout, henry = Layout(wordnet), read_henry(wordnet)
+    evidence = Evidence(layout, LanguageModels(layout, LM))
+    builder = Builder(evidence, Meanings(wordnet, read_lexicon(LABELS), shipped_encoder()))
+    above = builder.write_superordinate(
+        load_split(wordnet, MODEL_LABELLED).training, SNAPSHOTS / "superordinate.kindof"
+    )
+    extra = model_labelled_levels(wordnet, MODEL_LABELLED, henry["synset"].to_numpy())
+    basic = builder.write_basic(above, henry, extra, SNAPSHOTS / "basic.kindof")
+    people = {name: training_answers(name, wordnet) for name in TRAINING_SETS}
+    builder.write_names({"superordinate": above, "basic": basic}, people, SNAPSHOTS / "names.kindof")
+
+
+def guess() -> None:
+    inputs = list(unseen_inputs(read_lexicon(LABELS), builtin_taxonomy()))
+    build_guess(Offers(shipped_names(), shipped_encoder()), inputs, SNAPSHOTS / "guess.kindof")
 
 
 def context() -> None:
-    table = open_table(builtin_taxonomy(), "superordinate")
-    wcl = load_split(table.taxonomy, MODEL_LABELLED).training["wcl"]
-    usages = [*steering.wcl_usages(wcl, masked=True), *steering.semcor_usages(table.taxonomy, CORPORA / "semcor")]
-    steering.build_context(store.Store(LM, "lm"), table, usages, SNAPSHOTS / "context.kindof")
+    wordnet = builtin_taxonomy()
+    wcl = load_split(wordnet, MODEL_LABELLED).training["wcl"]
+    usages = [*steering.wcl_usages(wcl, masked=True), *steering.semcor_usages(wordnet, CORPORA / "semcor")]
+    namer = Namer(shipped_names(), "superordinate")
+    steering.build_context(namer, shipped_encoder(), usages, SNAPSHOTS / "context.kindof")
 
 
 if __name__ == "__main__":
-    stages = taxonomy, brown, counts, lm, superordinate, basic, context
+    stages = taxonomy, brown, counts, lm, words, encoder, answers, guess, context
     {stage.__name__: stage for stage in stages}[sys.argv[1]]()

@@ -52,35 +52,50 @@ stages:
         cache: false
         persist: true
     frozen: true
-  superordinate:
-    cmd: python build.py superordinate
+  encoder:
+    cmd: python build.py encoder
     deps:
-    - ../src/kindof/snapshots/brown.kindof
-    - ../src/kindof/snapshots/counts.kindof
     - ../src/kindof/snapshots/taxonomy.kindof
-    - lm.kindof
-    - model_labelled.csv
+    - labels
     outs:
-    - ../src/kindof/snapshots/superordinate.kindof:
+    - ../src/kindof/snapshots/encoder.kindof:
         cache: false
         persist: true
     frozen: true
-  basic:
-    cmd: python build.py basic
+  answers:
+    cmd: python build.py answers
     deps:
-    - ../src/kindof/snapshots/superordinate.kindof
+    - ../src/kindof/snapshots/counts.kindof
+    - ../src/kindof/snapshots/encoder.kindof
+    - ../src/kindof/snapshots/taxonomy.kindof
+    - labels
     - lm.kindof
     - model_labelled.csv
     outs:
     - ../src/kindof/snapshots/basic.kindof:
         cache: false
         persist: true
+    - ../src/kindof/snapshots/names.kindof:
+        cache: false
+        persist: true
+    - ../src/kindof/snapshots/superordinate.kindof:
+        cache: false
+        persist: true
+    frozen: true
+  guess:
+    cmd: python build.py guess
+    deps:
+    - ../src/kindof/snapshots/names.kindof
+    - labels
+    outs:
+    - ../src/kindof/snapshots/guess.kindof:
+        cache: false
+        persist: true
     frozen: true
   context:
     cmd: python build.py context
     deps:
-    - ../src/kindof/snapshots/superordinate.kindof
-    - lm.kindof
+    - ../src/kindof/snapshots/names.kindof
     outs:
     - ../src/kindof/snapshots/context.kindof:
         cache: false

@@ -112,8 +112,8 @@ def test_the_edition_with_a_plus_keeps_its_proper_nouns(tmp_path):
 
 def test_scores_carry_over_and_new_nouns_say_what_they_used(lmf):
     known, new, other_root = kindof.rank(["rattler", "glorp", "plan"], wordnet=lmf)
-    assert (known.answer, known.details.note, known.details.wordnet) == ("snake", None, "tiny:1")
-    assert (new.answer, "nearest relatives" in new.details.note) == ("snake", True)
+    assert (known.answer, known.note, known.to_dict()["wordnet"]) == ("snake", None, "tiny:1")
+    assert (new.answer, "nearest relatives" in new.note) == ("snake", True)
     assert other_root.answer == "idea"
     assert kindof.rank("glorp", wordnet=lmf, level="basic").answer == "snake"
 

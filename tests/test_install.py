@@ -30,7 +30,7 @@ def wheel(repository, tmp_path_factory):
 
 
 def test_the_wheel_is_small_and_holds_only_the_package(wheel):
-    assert wheel.stat().st_size < 30_000_000
+    assert wheel.stat().st_size < 60_000_000
     with zipfile.ZipFile(wheel) as archive:
         assert {name.split("/")[0].split("-")[0] for name in archive.namelist()} == {"kindof"}
         assert any(name.endswith("NOTICE.md") for name in archive.namelist())
@@ -65,5 +65,6 @@ def test_an_installed_copy_works_elsewhere_and_offline(wheel, repository, tmp_pa
 
     assert (tmp_path / "site/bin/kindof").exists()
     assert "rattler\tsnake" in kindof("rank", "rattler")
+    assert "\tclothing" in kindof("rank", "Leather jacket size XL")
     assert "rattler,snake,snake,snake.n.01" in kindof("label", "gold.csv", "--column", "word")
     assert "1 nouns and 1 votes scored" in kindof("evaluate", "gold.csv")

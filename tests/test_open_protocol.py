@@ -1,7 +1,6 @@
 """`evaluate` under the open protocol, with other systems, its export and its ablation. The votes are simulated."""
 
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from kindof.gold.sample import sample_answers
 from kindof.gold.table import clean
 from kindof.gold.tallies import tally
 from kindof.gold.votes import is_test_word
-from kindof.rankers.base import Candidate, Query, Ranker
+from kindof.rankers.base import Candidate, Query, Ranker, Ranking
 from kindof.rankers.registry import Registry
 
 GOLD = pd.DataFrame(
@@ -163,10 +162,7 @@ class Guesser(Ranker):
 
     def rank(self, queries):
         snake = (Candidate("snake", None, 0.75, "snake"),)
-        return [
-            SimpleNamespace(candidates=snake, source="known" if each.text == "rattler" else "guessed")
-            for each in queries
-        ]
+        return [Ranking(candidates=snake, source="known" if each.text == "rattler" else "guessed") for each in queries]
 
 
 def test_known_and_guessed_words_are_shown_apart_and_ties_beside_rank_loss():

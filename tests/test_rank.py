@@ -38,7 +38,7 @@ import kindof
         ("turtle", "turtle.n.02"),
         ("crane", "crane.n.05 crane.n.04"),
         ("null", "nothing.n.01"),
-        ("nan", "nan.n.02 nan.n.03 nan.n.04 grandma.n.01"),
+        ("nan", "nan.n.01 nan.n.02 nan.n.03 nan.n.04 grandma.n.01"),
         *(
             (each, "dog.n.01")
             for each in [
@@ -92,9 +92,11 @@ def test_basic_level(word, name):
 def test_every_noun_has_an_answer_that_is_not_itself_and_an_everyday_name(taxonomy):
     words = taxonomy.words.all
     answers = kindof.rank(words)
-    assert [each.input for each in answers if not each] == ["entity"]
+    unanswered = {each.input for each in answers if not each}
+    assert {word for word in unanswered if word.isalpha()} <= {"true", "false", "inf"}
+    assert len(unanswered) < 150  # Numbers, such as 100 and 9/11.
     assert [each.input for each in answers if each and each.answer.lower() == each.input] == []
-    assert all(kindof.rank(words, level="basic"))
+    assert {each.input for each in kindof.rank(words, level="basic") if not each} == unanswered
     assert kindof.rank("abstraction.n.02").answer != "abstraction"
 
 
@@ -113,7 +115,7 @@ def test_a_long_list_gets_the_same_answers_as_single_words(taxonomy, level):
 
 
 def test_probabilities_are_ordered_and_sum_to_one_for_a_given_sense(taxonomy):
-    for answer in kindof.rank(taxonomy.names.all[1::997]):
+    for answer in kindof.rank(taxonomy.names.all[1::997], ancestors=True):
         probabilities = [each.probability for each in answer.candidates]
         assert probabilities == sorted(probabilities, reverse=True)
         assert sum(probabilities) == pytest.approx(1, abs=0.01)
@@ -126,12 +128,13 @@ def test_no_person_is_called_by_a_demeaning_name(taxonomy):
         if taxonomy.supersenses[at] == "person"
     ]
     rude = {"oriental", "negro", "pervert", "savage", "primitive", "cripple", "homo", "whore", "red indian", "freak"}
-    assert not rude & {each.answer.lower() for each in kindof.rank(people)}
+    for ancestors in False, True:
+        assert not rude & {each.answer.lower() for each in kindof.rank(people, ancestors=ancestors)}
 
 
 def test_an_unknown_compound_goes_by_its_head():
-    answer = kindof.rank("oat lattes")
-    assert (answer.head, answer.answer) == ("lattes", kindof.rank("latte").answer)
+    answer = kindof.rank("oat lattes", ranker="SD")
+    assert (answer.head, answer.answer) == ("lattes", kindof.rank("latte", ranker="SD").answer)
     assert kindof.rank("barrel of glorps").head == "barrel"
 
 
@@ -188,11 +191,11 @@ def test_pandas_objects_keep_their_index_and_missing_values_are_no_nouns():
 
 
 def test_json_lines_come_in_order_and_unknown_words_are_counted(cli):
-    result = cli("rank", "-", "--format", "json", "--top", 2, stdin=b"\xef\xbb\xbfrattler\r\ncatss\n\nPortugal")
+    result = cli("rank", "-", "--format", "json", "--top", 2, stdin=b"\xef\xbb\xbfrattler\r\nxqzt\n\nPortugal")
     lines = [json.loads(line) for line in result.stdout.splitlines()]
     assert [(each["input"], each["answer"]) for each in lines] == [
         ("rattler", "snake"),
-        ("catss", None),
+        ("xqzt", None),
         ("", None),
         ("Portugal", "country"),
     ]
@@ -201,7 +204,7 @@ def test_json_lines_come_in_order_and_unknown_words_are_counted(cli):
 
 
 def test_an_unknown_word_gets_a_suggestion(cli):
-    assert "Did you mean cat" in cli("rank", "catss", status=1).stderr
+    assert "Did you mean cat" in cli("rank", "catss", "--ancestors", status=1).stderr
 
 
 def test_rank_says_how_to_ask_for_another_sense(cli):

@@ -27,7 +27,7 @@ def arbitrary(taxonomy):
     """120 nouns, each with one vote for an ancestor drawn at random, so that nothing can be learnt but by heart."""
     rng, rows = np.random.default_rng(0), []
     for word in sample_answers(taxonomy, "test")["word"].unique()[:120]:
-        labels = [each.label for each in kindof.rank(word).candidates]
+        labels = [each.label for each in kindof.rank(word, ancestors=True).candidates]
         rows.append((word, rng.choice(labels)))
     return pd.DataFrame(rows, columns=["word", "answer"])
 
@@ -93,7 +93,7 @@ def test_a_ranker_fitted_on_a_gold_is_scored_only_on_its_test_words(arbitrary, t
 def test_every_ranker_answers_bare_texts_and_given_senses(registry, name):
     queries = [Query("crane", "crane.n.04"), Query("crane", "crane.n.05"), Query("oat latte"), Query("qqqz")]
     machine, bird, compound, unknown = registry.ready(name).rank(queries)
-    assert "device" in [each.label for each in machine.candidates]
+    assert {"device", "machine"} & {each.label for each in machine.candidates}
     assert "bird" in [each.label for each in bird.candidates]
     assert (compound.head, unknown.candidates, "not a noun" in unknown.error) == ("latte", (), True)
 

@@ -1,17 +1,21 @@
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from kindof.build.choice import Choice, Recipe
-from kindof.build.examples import load_split, words_of
+from kindof.build.examples import TRAINING_SETS, load_split, words_of
 from kindof.build.layout import Layout
-from kindof.build.shipping import sense_weights
+from kindof.build.ranker import sense_weights
 from kindof.core.arrays import group_sum, softmax
+from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
 from kindof.gold.fetch import fetch
 from kindof.gold.human import SETS, fetched_folder
 from kindof.gold.sources import named_gold
 from kindof.gold.votes import is_test_word
+from kindof.rankers.default.names import shipped_names
 from kindof.rankers.default.table import open_table
 
 
@@ -26,9 +30,23 @@ def fitted(taxonomy):
 
 
 def test_the_shipped_ranker_saw_no_test_word_and_no_quoted_word(taxonomy, fitted):
-    assert fitted.sum() > 2000
+    assert fitted.sum() > 700
     assert [word for word in taxonomy.arrays.words[fitted] if is_test_word(word)] == []
     assert not fitted[words_of([named_gold("quoted", taxonomy)])].any()
+
+
+def test_no_shipped_model_was_fitted_on_a_test_word_or_on_mcrae():
+    table = shipped_names()
+    forms, entries = table.store.strings("forms"), table.store.view("form_entry")
+    spellings = defaultdict(list)
+    for form, entry in zip(forms, entries, strict=True):
+        if table.fitted[entry]:
+            spellings[entry].append(form)
+    assert len(spellings) > 1000
+    assert [forms for forms in spellings.values() if all(map(is_test_word, forms))] == []
+    for name in "names", "superordinate", "basic":
+        kind = "names" if name == "names" else "answers"
+        assert "mcrae" not in Store(SNAPSHOTS / f"{name}.kindof", kind).meta["sources"]
 
 
 def test_it_owns_up_to_every_training_word(root, taxonomy, fitted, human_data, tmp_path, monkeypatch):
@@ -36,7 +54,8 @@ def test_it_owns_up_to_every_training_word(root, taxonomy, fitted, human_data, t
     for dataset in SETS.values():
         fetch(dataset, fetched_folder(), human_data)
     split = load_split(taxonomy, root / "data/model_labelled.csv")
-    assert fitted[words_of(split.training.values())].all()
+    assert fitted[words_of(split.training[name] for name in TRAINING_SETS)].all()
+    assert "mcrae" not in split.training
     assert not fitted[words_of(split.test.values())].any()
 
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from kindof.answers.answerer import Answerer
 from kindof.answers.results import Answer
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
-from kindof.lexicon.lookup import stored_name
 
 if TYPE_CHECKING:
     from typing import TypedDict, Unpack
@@ -20,24 +21,39 @@ if TYPE_CHECKING:
 
     class Options(TypedDict, total=False):
         level: str
-        ranker: str
+        ancestors: bool
+        ranker: PathLike
         wordnet: PathLike | None
         counts: PathLike | None
         features: Sequence[PathLike]
 
 
-LABEL_TYPES = {"kind": str, "kind_synset": str, "kind_probability": float}
 Context = str | Iterable[str | None] | None
+_FILE_OPTIONS = ("ranker", "wordnet", "counts")
+
+
+def _answerer(options: Mapping[str, Any]) -> Answerer:
+    """The same one for the same options, until a file that they name changes."""
+    if not options:
+        return _opened(())
+    features = options.get("features", ())
+    features = (features,) if isinstance(features, str) or not isinstance(features, Iterable) else tuple(features)
+    named = [*features, *(options[name] for name in _FILE_OPTIONS if options.get(name))]
+    stamps = tuple(_stamp(Path(each)) for each in named if isinstance(each, str | os.PathLike))
+    return _opened(stamps, **{**options, "features": features})
 
 
 @lru_cache(maxsize=8)
-def _builtin(level: str = "superordinate", ranker: str = "default") -> Answerer:
-    return Answerer(level, ranker)
+def _opened(_stamps: object, **options: Any) -> Answerer:
+    return Answerer(**options)
 
 
-def _answerer(options: Any) -> Answerer:
-    """Options that name files are opened afresh, since the files may have changed."""
-    return _builtin(**options) if options.keys() <= {"level", "ranker"} else Answerer(**options)
+def _stamp(path: Path) -> tuple[object, ...]:
+    """Changes when a file does, or any file in a folder. A name that is no path has an empty one."""
+    if not path.exists():
+        return ()
+    files = [file for file in sorted(path.rglob("*")) if "__pycache__" not in file.parts] if path.is_dir() else [path]
+    return tuple((file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file())
 
 
 @overload
@@ -49,34 +65,61 @@ def rank(words: Iterable[str], *, context: Context = None, **options: Unpack[Opt
 def rank(words: Any, *, context: Context = None, **options: Unpack[Options]) -> Any:
     """What kind of thing a word is: an `Answer` for a string, a list for a list, and a DataFrame for a Series.
 
-    `context` is a sentence that steers the sense, or one for each word. `level="basic"` asks for the everyday name,
-    which may be the word itself. `ranker`, `wordnet`, `counts` and `features` are as on the command line.
+    `context` is a sentence that steers the sense, or one for each word; a Series of them is matched by its index.
+    `level="basic"` asks for the everyday name, which may be the word itself. `ancestors=True` answers only with a
+    WordNet ancestor of a known noun. `ranker`, `wordnet`, `counts` and `features` are as on the command line.
     """
-    pandas = sys.modules.get("pandas")
     if isinstance(words, bytes) or not isinstance(words, Iterable) or getattr(words, "ndim", 1) != 1:
         raise KindofError(f"rank takes a string, a list or a Series, not {type(words).__name__}; for a table use label")
     texts = [words] if isinstance(words, str) else as_texts(words)
-    contexts = None if context is None else [context] * len(texts) if isinstance(context, str) else as_texts(context)
-    if contexts is not None and len(contexts) != len(texts):
-        raise KindofError(f"there are {len(texts)} words but {len(contexts)} contexts")
-    answers = _answerer(options).answer(texts, contexts)
-    if pandas and isinstance(words, getattr(pandas, "Series", ())):
-        fields = ("input", "sense", "answer", "synset", "probability", "head", "error")
-        return pandas.DataFrame({name: [getattr(each, name) for each in answers] for name in fields}, words.index)  # type: ignore[attr-defined]
+    answerer, contexts = _answerer(options), _contexts(context, words, len(texts))
+    if _is_series(words):
+        import pandas as pd
+
+        return pd.DataFrame({"input": texts, **answerer.firsts(texts, contexts)._asdict()}, words.index)  # type: ignore[attr-defined]
+    answers = answerer.answer(texts, contexts)
     return answers[0] if isinstance(words, str) else answers
 
 
-def label(table: Any, column: str | None = None, *, prefix: str = "", **options: Unpack[Options]) -> pd.DataFrame:
-    """A copy of a DataFrame with `kind`, `kind_synset` and `kind_probability` added. A Series or a list will do."""
+def _is_series(value: object) -> bool:
+    """Without importing pandas, which whoever has a Series has done."""
+    return isinstance(value, getattr(sys.modules.get("pandas"), "Series", ()))
+
+
+def _contexts(context: Any, words: Any, count: int) -> list[str] | None:
+    """A context for each word."""
+    if context is None:
+        return None
+    if isinstance(context, str):
+        return [context] * count
+    if _is_series(context) and _is_series(words) and not context.index.equals(words.index):
+        if not context.index.is_unique or not words.index.isin(context.index).all():
+            raise KindofError("the contexts' index must have each of the words' labels once; or pass context.tolist()")
+        context = context.reindex(words.index)
+    if len(contexts := as_texts(context)) != count:
+        raise KindofError(f"there are {count} words but {len(contexts)} contexts")
+    return contexts
+
+
+def label(
+    table: Any, column: str | None = None, *, prefix: str = "", details: bool = False, **options: Unpack[Options]
+) -> pd.DataFrame:
+    """A copy of a DataFrame with `kind`, `kind_synset` and `kind_probability` added. A Series or a list will do.
+
+    `details` also adds `kind_sense`, the input's own synset if it has one, and `kind_source`: known or guessed.
+    """
+    from kindof.answers.labelling import Labeller, column_types
     from kindof.tables.frames import with_columns
+    from kindof.tables.table import FIRST_ROWS
 
     answerer = _answerer(options)
-    return with_columns(table, column, LABEL_TYPES, prefix, lambda texts: label_cells(answerer, answerer.answer(texts)))
 
+    def cells(texts: list[str]) -> list[tuple[Any, ...]]:
+        distinct = list(dict.fromkeys(texts))
+        labelled = dict(zip(distinct, Labeller(answerer, texts[:FIRST_ROWS], details=details)(distinct), strict=True))
+        return [labelled[text][0] for text in texts]
 
-def label_cells(answerer: Answerer, answers: Iterable[Answer]) -> list[tuple[Any, ...]]:
-    suffix = stored_name(answerer.taxonomy, "")
-    return [(each.answer, each.synset and each.synset + suffix, each.probability) for each in answers]
+    return with_columns(table, column, column_types(details), prefix, cells)
 
 
 def as_texts(values: Iterable[Any]) -> list[str]:

@@ -17,9 +17,29 @@ from kindof.features.paper import SIX
 from kindof.gold.genus import Mentions
 from kindof.lexicon.spelling import head
 
+# The log probability of a name that the language model gave next to none.
 UNSAID = -16.0
+# The running words whose nouns SemCor tags, and the uses that a word is given before any is counted.
+SEMCOR_WORDS, PRIOR_USES = 350_000, 4
+# The share of its first token's probability that a longer name gets.
+FIRST_TOKEN_SHARE = 0.15
+# A phrase's count in the built-in corpus, over this, is on the scale of wordfreq's rates.
+PHRASE_WORDS = 3e7
+# A noun that is neither common nor rare: once in a million words.
+USUAL_ZIPF = 3
+# Of a singular's uses, the part that is in the plural.
+PLURAL_SHARE = 0.3
+# The paper's features but H, whose counts are from the Brown corpus, which forbids commercial use.
+PAPER = [extractor for extractor in SIX if extractor.name != "H"]
 # The groups of pair features, for the ablation.
-GROUPS = {"paper": "paper_", "wordnet": "wordnet_", "glosses": "gloss_", "encoder": "encoder_", "causal": "causal_"}
+GROUPS = {
+    "paper": "paper_",
+    "wordnet": "wordnet_",
+    "glosses": "gloss_",
+    "encoder": "encoder_",
+    "causal": "causal_",
+    "labels": "label_",
+}
 BY_FAME = ("causal", "mass"), ("wordnet", "size"), ("wordnet", "familiar"), ("paper", "SD"), ("glosses", "early")
 SUPERSENSES = ("animal", "artifact", "food", "plant", "person", "act", "location", "substance")
 
@@ -34,7 +54,7 @@ class Evidence:
         self.layout, self.models, self.arrays = layout, models, layout.arrays
         self.resources, self.manners = Resources(layout.taxonomy), Manners(layout)
         self._pair, self._lemma, self._counts = (
-            layout.sayings[name].to_numpy() for name in ("pair", "lemma", "counts")
+            layout.wordings[name].to_numpy() for name in ("pair", "lemma", "counts")
         )
         self._sense = layout.pairs["sense"].to_numpy()
         self._parent = self.arrays.ancestor_ids[self.arrays.ancestor_starts[self._sense]]
@@ -47,9 +67,10 @@ class Evidence:
         counted = self.resources.frequency(pd.Series(word))
         # wordfreq would estimate a phrase from its words, so phrases are taken from the corpus.
         rate = np.array([listed.get(each, 0) for each in arrays.words])[word]
-        zipf = 9 + np.log10(np.where(rate > 0, rate, (counted + 0.1) / 3e7))
-        # 'have' is common, but not as a noun: Brown's million words would hold it as one far more often if it were.
-        as_noun = np.log10((3 * self.resources.brown[word] + 10) / (rate * 1e6 + 10)).clip(max=0)
+        zipf = 9 + np.log10(np.where(rate > 0, rate, (counted + 0.1) / PHRASE_WORDS))
+        # 'have' is common, but not as a noun: SemCor would have tagged it as one far more often if it were.
+        usage = np.bincount(word, tagged)[word]
+        as_noun = np.log10((3 * usage + PRIOR_USES) / (rate * SEMCOR_WORDS + PRIOR_USES)).clip(max=0)
         weight = tagged + 1 / (1 + arrays.member_rank)
         share = weight / group_sum(weight, word)
         return pd.DataFrame({
@@ -99,17 +120,17 @@ class Evidence:
 
     @cached_property
     def _place_in_gloss(self) -> Floats:
-        """By saying: how far into the noun's gloss that lemma comes; NaN if it does not."""
+        """By wording: how far into the noun's gloss that lemma comes; NaN if it does not."""
         return self.mentioned_at(self._sense[self._pair], self.arrays.member_word[self._lemma])
 
-    def _mass(self, said: Floats, sayings: Ints | slice) -> Floats:
+    def _mass(self, said: Floats, wordings: Ints | slice) -> Floats:
         """Only the first token of a longer name is scored, so it gets a fraction of that token's probability."""
-        whole = self.models.length[self._lemma[sayings]] == 1
-        return np.nan_to_num(np.exp(said)) * self._counts[sayings] * np.where(whole, 1, 0.15)
+        whole = self.models.length[self._lemma[wordings]] == 1
+        return np.nan_to_num(np.exp(said)) * self._counts[wordings] * np.where(whole, 1, FIRST_TOKEN_SHARE)
 
     @cached_property
-    def sayings(self) -> pd.DataFrame:
-        """Row for row with the layout's sayings."""
+    def wordings(self) -> pd.DataFrame:
+        """Row for row with the layout's wordings."""
         member, lemma, models = self.layout.member[self._pair], self._lemma, self.models
         word, sense = self.arrays.member_word[lemma], self._sense[self._pair]
         said, place = models.log_p(member, models.first_token[lemma]), self._place_in_gloss
@@ -127,7 +148,7 @@ class Evidence:
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """Row for row with the layout's pairs."""
-        six = extract(SIX, self.layout.pairs, self.resources)
+        six = extract(PAPER, self.layout.pairs, self.resources)
         six[["FR", "LR"]] = np.log1p(six[["FR", "LR"]])
         groups: dict[str, Any] = {
             "paper": six,
@@ -137,7 +158,7 @@ class Evidence:
             "causal": self._causal(),
         }
         # People take a common noun further up than a rare one, so the same evidence counts differently for the two.
-        fame = groups["wordnet"]["noun_zipf"] - 3
+        fame = groups["wordnet"]["noun_zipf"] - USUAL_ZIPF
         for group, name in BY_FAME:
             values = np.asarray(groups[group][name])
             groups[group][f"{name}_by_fame"] = fame * (values - values.mean())
@@ -150,7 +171,7 @@ class Evidence:
     def _wordnet(self) -> dict[str, Any]:
         arrays, member, candidate = self.arrays, self.layout.member, self.layout.candidate
         label, size = self.lemmas.iloc[arrays.first_member[candidate]], np.log1p(arrays.descendants)
-        familiar = self._best(self.sayings["familiar"].to_numpy(), self._counts, 0)
+        familiar = self._best(self.wordings["familiar"].to_numpy(), self._counts, 0)
         by_noun, own_head = pd.Series(familiar).groupby(member), self.heads[arrays.member_word[member]]
         return {
             **{f"label_{name}": label[name] for name in ("zipf", "share", "rank", "parts", "capital")},
@@ -165,7 +186,7 @@ class Evidence:
             "children": np.log1p(arrays.children)[candidate],
             "depth": arrays.depth[candidate],
             "same_supersense": arrays.supersense[candidate] == arrays.supersense[self._sense],
-            "is_head": self._best(self.sayings["is_head"].to_numpy(), self._counts, 0),
+            "is_head": self._best(self.wordings["is_head"].to_numpy(), self._counts, 0),
             "shares_head": (self.heads[arrays.label_word[candidate]] == own_head) & (own_head >= 0),
             "noun_zipf": self.lemmas["zipf"].to_numpy()[member],
             "noun_proper": arrays.proper[self._sense],
@@ -191,7 +212,7 @@ class Evidence:
 
     def _causal(self) -> dict[str, Any]:
         member, candidate, models = self.layout.member, self.layout.candidate, self.models
-        said, whole = self.sayings["said"].to_numpy(), models.length[self._lemma] == 1
+        said, whole = self.wordings["said"].to_numpy(), models.length[self._lemma] == 1
         known = np.bincount(self._pair, ~np.isnan(said)) > 0
 
         def unless_unasked(values: Floats) -> Floats:
@@ -207,8 +228,7 @@ class Evidence:
         head_said = models.log_p(member[self._pair], models.head_token[self._lemma])
         asked = models.asked[member] >= 0
         # 'living thing' begins as 'living' does: a token that is a whole candidate says little about a longer name.
-        token = member[self._pair].astype(np.int64) << 20 | models.first_token[self._lemma]
-        shadowed = ~whole & np.isin(token, token[whole])
+        shadowed = ~whole & (mean_by(whole, member[self._pair], models.first_token[self._lemma]) > 0)
         found = {
             "mass": log_mass,
             "plain_mass": np.exp(log_mass),
@@ -235,7 +255,7 @@ class Evidence:
         layout, arrays, models = self.layout, self.arrays, self.models
         word, member, typed = (layout.readings[name].to_numpy() for name in ("word", "member", "typed"))
         sense, as_plural = arrays.member_synset[member], arrays.member_word[member] != word
-        weight = (arrays.member_tagged[member] + 0.5) * np.where(as_plural, 0.3, 1)
+        weight = (arrays.member_tagged[member] + 0.5) * np.where(as_plural, PLURAL_SHARE, 1)
         own = self.lemmas.iloc[member].reset_index(drop=True)
         supersense = arrays.supersense_names[sense]
         below = layout.pairs.drop_duplicates(["sense", "candidate"])
@@ -261,7 +281,7 @@ class Evidence:
         """For the pairs of some readings: the reading, the pair, and the model's mass on it, given the bare word."""
         layout, models = self.layout, self.models
         owner, pair = layout.rows_of(layout.readings["member"].to_numpy()[readings])
-        at, saying = expand(starts_of(self._pair, 0), pair)
-        lemma = self._lemma[saying]
+        at, wording = expand(starts_of(self._pair, 0), pair)
+        lemma = self._lemma[wording]
         said = models.log_p(layout.readings["typed"].to_numpy()[readings][owner][at], models.first_token[lemma])
-        return owner, pair, np.bincount(at, self._mass(said, saying), len(pair)).astype(float)
+        return owner, pair, np.bincount(at, self._mass(said, wording), len(pair)).astype(float)

@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from kindof.core.arrays import Ints
+from kindof.gold.folding import fold_answer
 from kindof.gold.human import MAIN_SETS
-from kindof.gold.sources import named_gold
+from kindof.gold.sources import named_answers, named_gold
 from kindof.gold.table import read_gold
 from kindof.gold.votes import Gold, is_test_word, resolve, subset
+from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
 MODEL_LABELLED = "model-labelled"
+# `mcrae` forbids commercial use, so nothing that ships is fitted on it.
+TRAINING_SETS = ("cao", "wcl")
 
 
 def words_of(golds: Iterable[Gold]) -> Ints:
@@ -35,11 +39,28 @@ class Split:
     """Every set with all its words; `imagenet` and `quoted` are only ever here."""
 
 
+def training_answers(name: str, taxonomy: Taxonomy) -> pd.DataFrame:
+    """A set's answers as people gave them, less those for a test word in either number, or for a word of `quoted`."""
+
+    def folded(words: Iterable[str]) -> set[str]:
+        return {fold_answer(word, taxonomy) for word in words}
+
+    words = pd.concat([named_answers(each)["word"] for each in MAIN_SETS]).drop_duplicates()
+    barred = folded(words[words.map(is_test_word)]) | folded(named_answers("quoted")["word"])
+    answers = named_answers(name)
+    own = answers["word"].drop_duplicates()
+    kept = [word for word in own if barred.isdisjoint(folded([word])) and not is_test_word(word)]
+    kept = [word for word in kept if not is_test_word(fold(word))]
+    return answers[answers["word"].isin(kept)]
+
+
 def load_split(taxonomy: Taxonomy, model_labelled: Path) -> Split:
     """Training leaves out test words, `quoted`'s words, and whatever shares a singular or a plural with them."""
     whole = {name: named_gold(name, taxonomy) for name in (*MAIN_SETS, "imagenet", "quoted")}
     test = {name: subset(whole[name], whole[name].nouns["word"].map(is_test_word)) for name in MAIN_SETS}
-    sources = {name: whole[name] for name in MAIN_SETS} | {MODEL_LABELLED: resolve(read_gold(model_labelled), taxonomy)}
+    sources = {name: whole[name] for name in TRAINING_SETS} | {
+        MODEL_LABELLED: resolve(read_gold(model_labelled), taxonomy)
+    }
     test_words = np.flatnonzero([is_test_word(word) for word in taxonomy.words])
     barred = np.union1d(words_of([*test.values(), whole["quoted"]]), test_words)
     training = {

@@ -23,7 +23,7 @@ class Layout:
         return expand(self._starts, members)
 
     @cached_property
-    def sayings(self) -> pd.DataFrame:
+    def wordings(self) -> pd.DataFrame:
         """A row for each `pair` and each `lemma` of its candidate. It `counts` unless a nearer candidate has it too."""
         pair, lemma = expand(self.arrays.first_member, self.candidate)
         word = self.arrays.member_word[lemma]

@@ -1,6 +1,5 @@
 """The language models' scores as a snapshot, so that the ranker can be refitted without them."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +14,26 @@ from kindof.core.arrays import Floats, Ints, expand, locate, starts_of, take
 from kindof.lexicon.spelling import head
 
 STEP = 0.1
-CONTEXT_WORDS, CONTEXT_DIMENSIONS = 24_000, 128
+"""Log probabilities are stored as whole numbers of this."""
+TOKEN_LIMIT = 2**20
+"""More than there are tokens."""
+
+
+def _key(text: Ints, token: Ints) -> Ints:
+    """One sortable number for each (asked lemma, token)."""
+    return text.astype(np.int64) * TOKEN_LIMIT + token
 
 
 def _keys(layout: Layout, asked: Ints, first_token: Ints, head_token: Ints) -> Ints:
     """Every (asked lemma, token) that the evidence reads, as sorted keys. `asked` goes by member, and may be -1."""
-    readings, arrays = layout.readings, layout.arrays
+    readings = layout.readings
     reading, pair = layout.rows_of(readings["member"].to_numpy())
-    text = np.append(asked[layout.member], asked[readings["typed"].to_numpy()][reading]).astype(np.int64)
-    text, candidate = np.divmod(
-        pd.unique((text << 20 | np.append(layout.candidate, layout.candidate[pair]))[text >= 0]), 2**20
-    )
-    owner, lemma = expand(arrays.first_member, candidate)
-    return np.sort(pd.unique(np.append(text[owner] << 20 | first_token[lemma], text[owner] << 20 | head_token[lemma])))
+    in_sense = pd.DataFrame({"text": asked[layout.member], "candidate": layout.candidate})
+    bare = pd.DataFrame({"text": asked[readings["typed"]][reading], "candidate": layout.candidate[pair]})
+    wanted = pd.concat([in_sense, bare]).query("text >= 0").drop_duplicates()
+    owner, lemma = expand(layout.arrays.first_member, wanted["candidate"].to_numpy())
+    text = wanted["text"].to_numpy()[owner]
+    return np.sort(pd.unique(np.append(_key(text, first_token[lemma]), _key(text, head_token[lemma]))))
 
 
 def _cosines(a: Floats, rows_a: Ints, b: Floats, rows_b: Ints) -> np.ndarray:
@@ -62,10 +68,11 @@ def build_lm(layout: Layout, work: Path, path: Path) -> None:
     length = np.array(list(map(len, tokens)))
     keys = _keys(layout, asked, first_token, head_token)
     # Probabilities are taken among the tokens that begin some category's name.
-    used, column = np.unique(keys & 2**20 - 1, return_inverse=True)
+    text, token = np.divmod(keys, TOKEN_LIMIT)
+    used, column = np.unique(token, return_inverse=True)
     meaning = np.zeros((len(output), words.shape[1]), dtype=np.float32)
     meaning[first_token[length == 1]] = words[arrays.member_word[length == 1]]
-    output, meaning, bounds = output[used], meaning[used], starts_of(keys >> 20, len(hidden))
+    output, meaning, bounds = output[used], meaning[used], starts_of(text, len(hidden))
     costs, expected = np.zeros(len(keys)), np.zeros((len(hidden) + 1, words.shape[1]), dtype=np.float32)
     for start in range(0, len(hidden), 2000):
         end = min(start + 2000, len(hidden))
@@ -73,14 +80,14 @@ def build_lm(layout: Layout, work: Path, path: Path) -> None:
             log_softmax(hidden[start:end].astype(np.float32) @ output.T, axis=1),
             slice(bounds[start], bounds[end]),
         )
-        costs[part] = -log_p[(keys[part] >> 20) - start, column[part]]
+        costs[part] = -log_p[text[part] - start, column[part]]
         expected[start:end] = np.exp(log_p) @ meaning
     expected /= np.linalg.norm(expected, axis=1, keepdims=True) + 1e-9
 
     word, sense, label = (layout.pairs[name].to_numpy() for name in ("word_id", "sense", "label_id"))
     readings = layout.readings
     read_sense = arrays.member_synset[readings["member"]]
-    columns = {
+    columns: dict[str, Any] = {
         "asked": asked.astype(np.int32),
         "first_token": first_token.astype(np.uint16),
         "head_token": head_token.astype(np.uint16),
@@ -93,26 +100,9 @@ def build_lm(layout: Layout, work: Path, path: Path) -> None:
         "expected_candidate": _cosines(expected, asked[layout.member], synsets, layout.candidate),
         "word_sense": _cosines(words, readings["word"].to_numpy(), synsets, read_sense),
         "expected_sense": _cosines(expected, asked[readings["typed"]], synsets, read_sense),
-        **_context_vectors(layout, work),
     }
     meta = {"taxonomy": taxonomy.store.digest, "sources": {states.CAUSAL: "Apache 2.0", states.ENCODER: "Apache 2.0"}}
     store.write(path, "lm", meta, columns)
-
-
-def _context_vectors(layout: Layout, work: Path) -> dict[str, Any]:
-    """The commonest words' embeddings, whitened down to their main components."""
-    from wordfreq import top_n_list
-
-    taxonomy = layout.taxonomy
-    in_glosses = set(re.findall("[a-z]{2,}", " ".join([*taxonomy.glosses, *taxonomy.examples]).lower()))
-    common = [word for word in top_n_list("en", 100_000) if word in in_glosses]
-    words = sorted(
-        [word for word in common if word[-1] != "s" or len(word) < 5 or word[:-1] not in in_glosses][:CONTEXT_WORDS]
-    )
-    vectors = states.embeddings(words, work)
-    reduced = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)[0][:, :CONTEXT_DIMENSIONS]
-    small = np.round(31 * reduced / np.abs(reduced).max(axis=1, keepdims=True)).astype(np.int8)
-    return {"context_words": words, "context_vectors": small.view(np.uint8).ravel()}
 
 
 class LanguageModels:
@@ -126,7 +116,7 @@ class LanguageModels:
 
     def log_p(self, members: Ints, tokens: Ints) -> Floats:
         """Of the model beginning its answer about each member's lemma with each token; NaN if it was not asked."""
-        return take(self.file.array("costs"), locate(self._keys, self.asked[members] << 20 | tokens), np.nan) * -STEP
+        return take(self.file.array("costs"), locate(self._keys, _key(self.asked[members], tokens)), np.nan) * -STEP
 
     def cosine(self, name: str) -> Floats:
         return self.file.array(name) / 100 - 1

@@ -7,6 +7,7 @@ import numpy as np
 
 from kindof.build.layout import Layout
 from kindof.core.arrays import Bools, Floats
+from kindof.rankers.default.manners import DEMEANING
 
 NEVER = -20.0
 DISCOURAGED = -2.0
@@ -15,14 +16,6 @@ _OFFENSIVE = re.compile(
     r" (\w+ )?(terms?|names?|words?|slang|epithet|expression|reference)\b"
     r"|\bslur\b"
     r"|(\b(as|considered|often|sometimes|now|usually) (\w+ )?|\()(offensive|derogatory|disparaging|pejorative)"
-)
-# Model-labelled: names for kinds of people that demean, though WordNet 3.0 does not mark them.
-DEMEANING = re.split(
-    r",\s+",
-    """aborigine, anomaly, blackamoor, caucasoid, cretin, cripple, degenerate, deviant, deviate, freak, half-breed,
-    half-caste, heathen, homo, homophile, idiot, imbecile, lunatic, lusus naturae, midget, mongoloid, monster,
-    monstrosity, moron, mulatto, mutant, negro, negroid, oriental, pervert, primitive, psycho, red indian, retard,
-    savage, sensualist, simpleton, stupid, unfortunate, whore""",
 )
 
 
@@ -38,12 +31,16 @@ class Manners:
         return np.isin(self._supersense, ["person", "group"]) & offensive
 
     @cached_property
-    def rude(self) -> Bools:
-        """By member. WordNet files imaginary beings with people, and a dragon may be called a monster."""
-        arrays = self._arrays
+    def people(self) -> Bools:
+        """By synset. WordNet files imaginary beings with people, but a dragon may be called a monster."""
         organism = self._taxonomy.names.all.index("organism.n.01")
-        person = (self._supersense == "person") & (arrays.above[:, [organism]].toarray()[:, 0] > 0)
-        demeaning = person[arrays.member_synset] & arrays.words.isin(DEMEANING)[arrays.member_word]
+        return (self._supersense == "person") & (self._arrays.above[:, [organism]].toarray()[:, 0] > 0)
+
+    @cached_property
+    def rude(self) -> Bools:
+        """By member."""
+        arrays = self._arrays
+        demeaning = self.people[arrays.member_synset] & arrays.words.isin(DEMEANING)[arrays.member_word]
         return self._marked[arrays.member_synset] | demeaning
 
     @cached_property
@@ -52,12 +49,17 @@ class Manners:
         return self.rude[self._arrays.first_member[:-1]]
 
     @cached_property
-    def penalty(self) -> Floats:
-        """By pair: against a barred synset and the kinds of person above it, and against the emptiest categories."""
+    def rude_pairs(self) -> Bools:
+        """By pair: whether the candidate is barred, or is a kind of person that is reached through a barred one."""
         arrays, sense, candidate = self._arrays, self._layout.pairs["sense"].to_numpy(), self._layout.candidate
         through = (arrays.above[:, self.barred] @ arrays.above[self.barred])[sense, candidate] > 0
-        rude = self.barred[candidate] | (through & (self._supersense[candidate] == "person"))
-        return NEVER * rude + DISCOURAGED * (arrays.descendants[candidate] > len(self._taxonomy) / 3)
+        return self.barred[candidate] | (through & (self._supersense[candidate] == "person"))
+
+    @cached_property
+    def penalty(self) -> Floats:
+        """By pair: against what is rude, and against the emptiest categories."""
+        is_empty = self._arrays.descendants[self._layout.candidate] > len(self._taxonomy) / 3
+        return NEVER * self.rude_pairs + DISCOURAGED * is_empty
 
     @cached_property
     def sense_penalty(self) -> Floats:
@@ -66,7 +68,7 @@ class Manners:
 
     @cached_property
     def say_penalty(self) -> Floats:
-        """By saying: never a rude name, nor the word that was asked about."""
-        pair, lemma = (self._layout.sayings[name].to_numpy() for name in ("pair", "lemma"))
+        """By wording: never a rude name, nor the word that was asked about."""
+        pair, lemma = (self._layout.wordings[name].to_numpy() for name in ("pair", "lemma"))
         itself = self._arrays.member_word[lemma] == self._arrays.member_word[self._layout.member[pair]]
         return NEVER * self.rude[lemma] + 5 * NEVER * itself

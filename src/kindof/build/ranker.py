@@ -9,13 +9,17 @@ import pandas as pd
 from scipy.optimize import minimize_scalar
 
 from kindof.build.choice import Choice, Recipe
-from kindof.build.evidence import GROUPS, Evidence
+from kindof.build.evidence import GROUPS, PLURAL_SHARE, Evidence
 from kindof.build.examples import MODEL_LABELLED
+from kindof.build.layout import Layout
+from kindof.build.naming.ancestors import LabelEvidence
 from kindof.core.arrays import Floats, Ints, expand, group_max, group_sum, softmax, starts_of
 from kindof.gold.votes import Gold, word_hash
 from kindof.lexicon.lookup import answer_words
 
 FOLDS = 5
+# The most that a plural which is a word too may outweigh its singular.
+MOST_ODDS = 100
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,15 @@ class Settings:
 
 
 class Ranker:
-    def __init__(self, evidence: Evidence, golds: Mapping[str, Gold], settings: Settings = Settings()) -> None:
+    def __init__(
+        self, evidence: Evidence, labels: LabelEvidence, golds: Mapping[str, Gold], settings: Settings = Settings()
+    ) -> None:
         self.evidence, self.layout, self.settings = evidence, evidence.layout, settings
         self._golds, self._manners = golds, evidence.manners
         prefixes = tuple(GROUPS[group] for group in settings.groups)
-        self._columns = [name for name in evidence.pairs if str(name).startswith(prefixes)]
+        pairs = pd.concat([evidence.pairs, labels.pairs], axis=1)
+        self._pairs = pairs[[name for name in pairs if str(name).startswith(prefixes)]]
+        self._readings = pd.concat([evidence.readings, labels.readings], axis=1)
         self.table = pd.concat([self._rows(name, gold) for name, gold in golds.items()], ignore_index=True)
         self.table["item"] = self.table.groupby(["set", "item"], sort=False).ngroup()
         self.table["noun"] = self.table.groupby(["set", "noun"], sort=False).ngroup()
@@ -60,7 +68,7 @@ class Ranker:
         )
 
     def _features(self, pairs: Ints) -> pd.DataFrame:
-        return self.evidence.pairs.iloc[pairs][self._columns].reset_index(drop=True)
+        return self._pairs.iloc[pairs].reset_index(drop=True)
 
     def _fit_candidates(self, table: pd.DataFrame) -> Choice:
         rows = table[table["chosen"]]
@@ -122,7 +130,7 @@ class Ranker:
             return np.log(np.bincount(owner, values, len(readings)) + floor)
 
         return (
-            self.evidence.readings.iloc[readings]
+            self._readings.iloc[readings]
             .reset_index(drop=True)
             .assign(
                 said=total(mass, 1e-4),
@@ -163,7 +171,7 @@ class Ranker:
         )
         word, member = readings["word"].to_numpy(), readings["member"].to_numpy()
         scores = self.fit_senses(*self.sense_examples).scores(features, word) + self._manners.sense_penalty[member]
-        usage = np.where(features["as_plural"], 0.3, 1) * self.layout.arrays.member_tagged[member]
+        usage = np.where(features["as_plural"], PLURAL_SHARE, 1) * self.layout.arrays.member_tagged[member]
         scores += self.settings.usage_weight * np.log(usage + 2)
         return softmax(scores, word)
 
@@ -174,12 +182,14 @@ class Ranker:
             rows = self.table[self.table["set"] == name]
             ballots = gold.ballots[gold.ballots["row"] >= 0].groupby(["row", "answer"])["votes"].sum().reset_index()
             pair = rows["pair"].to_numpy()[ballots["row"]]
-            ballot, saying = expand(starts_of(self.layout.sayings["pair"].to_numpy(), 0), pair)
+            ballot, wording = expand(starts_of(self.layout.wordings["pair"].to_numpy(), 0), pair)
             words = [answer_words(taxonomy, answer) for answer in ballots["answer"]]
             used = [
                 word in words[at]
                 for at, word in zip(
-                    ballot, self.layout.arrays.member_word[self.layout.sayings["lemma"].to_numpy()[saying]], strict=True
+                    ballot,
+                    self.layout.arrays.member_word[self.layout.wordings["lemma"].to_numpy()[wording]],
+                    strict=True,
                 )
             ]
             row = rows.iloc[ballots["row"].to_numpy()[ballot]]
@@ -188,21 +198,41 @@ class Ranker:
                 * used
                 / rows.groupby("noun")["votes"].transform("max")[row.index].to_numpy()
             )
-            found.append(pd.DataFrame({"group": row.index, "saying": saying, "votes": votes * row["weight"]}))
-        examples = pd.concat(found).groupby(["group", "saying"], as_index=False)[["votes"]].sum()
+            found.append(pd.DataFrame({"group": row.index, "wording": wording, "votes": votes * row["weight"]}))
+        examples = pd.concat(found).groupby(["group", "wording"], as_index=False)[["votes"]].sum()
         return examples[examples.duplicated("group", keep=False)]
 
-    def fit_sayings(self, examples: pd.DataFrame) -> Choice:
-        saying, group, votes = (examples[name].to_numpy() for name in ("saying", "group", "votes"))
-        lemma = self.layout.sayings["lemma"].to_numpy()[saying]
+    def fit_wordings(self, examples: pd.DataFrame) -> Choice:
+        wording, group, votes = (examples[name].to_numpy() for name in ("wording", "group", "votes"))
+        lemma = self.layout.wordings["lemma"].to_numpy()[wording]
         return Choice(
-            self.settings.say, self.evidence.sayings.iloc[saying], group, votes, group_sum(votes, group), lemma
+            self.settings.say, self.evidence.wordings.iloc[wording], group, votes, group_sum(votes, group), lemma
         )
 
     def says(self) -> Ints:
         """For every pair, the place in its synset of the lemma to say it with."""
-        pair, lemma = (self.layout.sayings[name].to_numpy() for name in ("pair", "lemma"))
+        pair, lemma = (self.layout.wordings[name].to_numpy() for name in ("pair", "lemma"))
         scores = (
-            self.fit_sayings(self.say_examples()).scores(self.evidence.sayings, pair, lemma) + self._manners.say_penalty
+            self.fit_wordings(self.say_examples()).scores(self.evidence.wordings, pair, lemma)
+            + self._manners.say_penalty
         )
-        return self.evidence.sayings["place"].to_numpy(int)[pd.Series(scores).groupby(pair).idxmax()]
+        return self.evidence.wordings["place"].to_numpy(int)[pd.Series(scores).groupby(pair).idxmax()]
+
+
+def sense_weights(layout: Layout, readings: Floats) -> Floats:
+    """A weight of at most 1 for each member, such that the senses of any word keep the proportions of `readings`.
+
+    A word's senses together weigh what its SemCor count does, which settles 'leaves'. A plural that is a word too,
+    such as 'shoes', weighs what gives it the right odds against its singular.
+    """
+    arrays = layout.arrays
+    word, member = layout.readings["word"].to_numpy(), layout.readings["member"].to_numpy()
+    own = arrays.member_word[member] == word
+    share = np.zeros(len(arrays.member_word))
+    share[member[own]] = readings[own] / group_sum(readings[own], word[own])
+    usage = np.bincount(arrays.member_word, arrays.member_tagged) + 1
+    mass = usage / (usage.max() * MOST_ODDS)
+    as_plural = np.bincount(word, readings * ~own)
+    rivals = np.bincount(word, (share * mass[arrays.member_word])[member] * ~own)
+    odds = ((1 - as_plural) / as_plural.clip(min=1e-9)).clip(1e-6, MOST_ODDS)
+    return share * np.where(rivals > 0, odds * rivals, mass)[arrays.member_word]

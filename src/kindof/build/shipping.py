@@ -1,59 +1,85 @@
-"""From fitted models to the snapshots that answers are read from."""
+"""From the labels, the encoder and people's answers to the snapshots that known words are answered from."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from kindof.build import basic, states
+from kindof.build import basic
 from kindof.build.evidence import Evidence
-from kindof.build.layout import Layout
-from kindof.build.ranker import Ranker
-from kindof.core.arrays import Floats, Ints, group_sum
-from kindof.gold.human import MAIN_SETS, SETS
+from kindof.build.examples import MODEL_LABELLED, TRAINING_SETS, words_of
+from kindof.build.naming.ancestors import LabelEvidence, label_evidence
+from kindof.build.naming.entries import Entries
+from kindof.build.naming.everyday import everyday_rows
+from kindof.build.naming.evidence import NameEvidence
+from kindof.build.naming.meanings import Meanings
+from kindof.build.naming.packing import write_names
+from kindof.build.naming.people import People
+from kindof.build.naming.ranker import Inherited, Named
+from kindof.build.naming.synsets import NameSynsets
+from kindof.build.ranker import Ranker, sense_weights
+from kindof.core.arrays import Floats
+from kindof.gold.human import SETS
+from kindof.gold.votes import Gold
 from kindof.rankers.default.packing import write_table
 from kindof.rankers.default.table import AnswerTable
 
-MOST_ODDS = 100
 
+@dataclass
+class Builder:
+    """Each `write_` method makes one snapshot, and shares its evidence with the others."""
 
-def sense_weights(layout: Layout, readings: Floats) -> Floats:
-    """A weight of at most 1 for each member, such that the senses of any word keep the proportions of `readings`.
+    evidence: Evidence
+    meanings: Meanings
 
-    A word's senses together weigh what its SemCor count does, which settles 'leaves'. A plural that is a word too,
-    such as 'shoes', weighs what gives it the right odds against its singular.
-    """
-    arrays = layout.arrays
-    word, member = layout.readings["word"].to_numpy(), layout.readings["member"].to_numpy()
-    own = arrays.member_word[member] == word
-    share = np.zeros(len(arrays.member_word))
-    share[member[own]] = readings[own] / group_sum(readings[own], word[own])
-    usage = np.bincount(arrays.member_word, arrays.member_tagged) + 1
-    mass = usage / (usage.max() * MOST_ODDS)
-    as_plural = np.bincount(word, readings * ~own)
-    rivals = np.bincount(word, (share * mass[arrays.member_word])[member] * ~own)
-    odds = ((1 - as_plural) / as_plural.clip(min=1e-9)).clip(1e-6, MOST_ODDS)
-    return share * np.where(rivals > 0, odds * rivals, mass)[arrays.member_word]
+    @cached_property
+    def names(self) -> NameEvidence:
+        return NameEvidence(self.meanings, self.evidence)
 
+    @cached_property
+    def inherited(self) -> Floats:
+        return Inherited(self.names).p
 
-def build_superordinate(ranker: Ranker, fitted_words: Ints, path: Path) -> None:
-    layout = ranker.layout
-    given = ranker.given_sense(np.arange(len(layout.taxonomy.lemmas)))
-    rows = layout.pairs[["member", "candidate"]].assign(probability=given, say=ranker.says())
-    fitted = layout.arrays.words.isin([word.lower() for word in states.EXAMPLES])
-    fitted[fitted_words] = True
-    sources = ranker.evidence.models.file.meta["sources"] | _credits(*MAIN_SETS)
-    write_table(path, layout.taxonomy, rows, sense_weights(layout, ranker.senses(given)), fitted, {"sources": sources})
+    @cached_property
+    def synsets(self) -> NameSynsets:
+        return NameSynsets(self.names)
 
+    @cached_property
+    def labels(self) -> LabelEvidence:
+        return label_evidence(self.evidence.layout, self.names, self.inherited, self.synsets)
 
-def build_basic(evidence: Evidence, above: AnswerTable, model_labelled: Path, path: Path) -> None:
-    taxonomy = evidence.layout.taxonomy
-    features, henry = basic.synset_features(evidence), basic.read_henry(taxonomy)
-    extra = basic.model_labelled_levels(taxonomy, model_labelled, henry["synset"].to_numpy())
-    levels = basic.Levels().fit(features, henry, extra).predict(features)
-    rows = basic.everyday_names(evidence, levels, above)
-    weights, meta = above.sense_weights(), above.store.meta["sources"] | _credits("henry")
-    write_table(path, taxonomy, rows, weights, above.store.array("fitted") > 0, {"sources": meta})
+    def _sources(self, *sets: str) -> dict[str, dict[str, str]]:
+        credits = {name: f"{SETS[name].citation}. {SETS[name].terms}" for name in (*TRAINING_SETS, *sets)}
+        return {"sources": self.evidence.models.file.meta["sources"] | credits}
 
+    def write_superordinate(self, golds: Mapping[str, Gold], path: Path) -> AnswerTable:
+        """The scores of every noun's ancestors."""
+        layout, ranker = self.evidence.layout, Ranker(self.evidence, self.labels, golds)
+        given = ranker.given_sense(np.arange(len(layout.taxonomy.lemmas)))
+        rows = layout.pairs[["member", "candidate"]].assign(probability=given, say=ranker.says())
+        people = [gold for name, gold in golds.items() if name != MODEL_LABELLED]
+        fitted = np.isin(np.arange(len(layout.taxonomy.words)), words_of(people))
+        write_table(path, layout.taxonomy, rows, sense_weights(layout, ranker.senses(given)), fitted, self._sources())
+        return AnswerTable(path, layout.taxonomy)
 
-def _credits(*names: str) -> dict[str, str]:
-    return {name: f"{SETS[name].citation}. {SETS[name].terms}" for name in names}
+    def write_basic(self, above: AnswerTable, henry: pd.DataFrame, extra: pd.DataFrame, path: Path) -> AnswerTable:
+        """The basic level among every noun's ancestors. `henry` and `extra` have a `level` for each `synset`."""
+        features = basic.synset_features(self.evidence)
+        levels = basic.Levels().fit(features, henry, extra).predict(features)
+        rows = basic.everyday_names(self.evidence, levels, above)
+        fitted = above.store.array("fitted") > 0
+        write_table(path, above.taxonomy, rows, above.sense_weights(), fitted, self._sources("henry"))
+        return AnswerTable(path, above.taxonomy)
+
+    def write_names(self, tables: Mapping[str, AnswerTable], answers: Mapping[str, pd.DataFrame], path: Path) -> None:
+        """The open answers. `tables` has the other two snapshots by level, and `answers` each set's training words."""
+        entries = Entries(self.meanings, tables["superordinate"].sense_weights())
+        people = People(Named(self.names, self.inherited), self.inherited, entries, answers)
+        rows = self.names.rows.assign(synset=self.synsets.of(self.names.meaning, self.names.name), p=people.chances)
+        levels = {"superordinate": rows, "basic": everyday_rows(self.meanings, self.synsets, tables["basic"])}
+        fitted = np.isin(np.arange(len(entries.keys)), people.table["entry"])
+        meta = self._sources("henry") | {"label_chances": people.label_chances}
+        write_names(path, self.meanings, entries, self.synsets, levels, fitted, meta)

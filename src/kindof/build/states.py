@@ -15,7 +15,6 @@ from tqdm import tqdm
 
 from kindof.build.causal import Continuer
 from kindof.core.files import replacing
-from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.taxonomy import Taxonomy
 
 CAUSAL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -67,9 +66,7 @@ def asked_lemmas(taxonomy: Taxonomy) -> list[list[str]]:
 
 @cache
 def _continuer() -> Continuer:
-    continuer = Continuer(CAUSAL, PROMPT)
-    continuer.quantise([f" {word}:" for word in builtin_taxonomy().words.all[::900]])
-    return continuer
+    return Continuer(CAUSAL, PROMPT)
 
 
 def _ask(lemmas: Sequence[str]) -> NDArray[Any]:

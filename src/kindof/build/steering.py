@@ -2,23 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
-from wordfreq import get_frequency_dict
 
 from kindof.core import store
-from kindof.core.arrays import Floats, group_sum, softmax
+from kindof.core.arrays import Floats, expand, softmax
+from kindof.core.files import replacing
 from kindof.gold.human import SETS, read_wcl
 from kindof.gold.votes import Gold, is_test_word
 from kindof.lexicon.lookup import UnknownNounError, find
+from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.default.context import Vectors, evidence
-from kindof.rankers.default.table import AnswerTable
+from kindof.rankers.default.context import Doubt, Space, Steering, prior_scores
+from kindof.rankers.default.encoder import Encoder
+from kindof.rankers.default.namer import Namer
+from kindof.rankers.default.names import NameTable
 
-SEMCOR_STEP = 40
+SEMCOR_STEP = 10
+"""One in this many of SemCor's nouns is used."""
+DIMENSIONS = 128
+STEP = 0.8
+"""Places are rounded to this many standard deviations, which costs next to nothing and keeps the wheel small."""
 
 
 class Usage(NamedTuple):
@@ -64,25 +73,50 @@ def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
                     yield Usage(lemma, context, members, [kind in meant for kind in kinds.values()])
 
 
-def fit_steering(vectors: Vectors, table: AnswerTable, usages: list[Usage]) -> Floats:
-    """A conditional logit over the senses of each usage."""
-    rows = np.vstack(
-        [evidence(vectors, table.taxonomy, each.members, table.priors(each.members), each.context) for each in usages]
-    )
-    usage = np.repeat(np.arange(len(usages)), [len(each.members) for each in usages])
-    right = np.concatenate([each.right for each in usages])
-    weight = 1 / np.bincount(usage)[usage]
+def fit_steering(steering: Steering, table: NameTable, usages: list[Usage]) -> list[float]:
+    """A conditional logit over the meanings of each usage: the weights of the prior and of the context's fit."""
+    doubts, rights = [], []
+    for usage in usages:
+        if (entry := table.find(fold(usage.word))) is None:
+            continue
+        meant = set(compress(usage.members, usage.right))
+        right = [meaning in meant for meaning in table.meanings[entry]]
+        if any(right) and not all(right):
+            doubts.append(Doubt(usage.word, table.meanings[entry], table.priors(entry), usage.context))
+            rights.append(right)
+    told = [
+        (doubt, fits, right)
+        for doubt, fits, right in zip(doubts, steering.fits(doubts), rights, strict=True)
+        if fits is not None
+    ]
+    rows = np.vstack([np.column_stack([prior_scores(doubt.priors), fits]) for doubt, fits, _ in told])
+    is_right = np.concatenate([right for _, _, right in told])
+    group = np.repeat(np.arange(len(told)), [len(right) for _, _, right in told])
 
     def loss(coefficients: Floats) -> float:
-        return -float(weight @ np.log(group_sum(softmax(rows @ coefficients, usage) * right, usage)))
+        return -float(np.log(np.bincount(group, softmax(rows @ coefficients, group) * is_right)).mean())
 
-    return minimize(loss, np.zeros(rows.shape[1]), bounds=[(0, None)] * rows.shape[1]).x.round(3)
+    return minimize(loss, np.ones(2), bounds=[(0, None)] * 2).x.round(3).tolist()
 
 
-def build_context(lm: store.Store, table: AnswerTable, usages: list[Usage], path: Path) -> None:
-    words, listed = lm.strings("context_words"), get_frequency_dict("en")
-    # Smooth inverse frequency (Arora et al. 2017), which leaves function words almost nothing.
-    weights = np.array([1e-4 / (1e-4 + listed[word]) for word in words], dtype=np.float32)
-    vectors = Vectors(words.positions, lm.array("context_vectors").view(np.int8).reshape(len(words), -1), weights)
-    meta = {"coefficients": fit_steering(vectors, table, usages).tolist(), "sources": lm.meta["sources"]}
-    store.write(path, "context", meta, {"words": words.all, "vectors": lm.array("context_vectors"), "weights": weights})
+def build_context(namer: Namer, encoder: Encoder, usages: list[Usage], path: Path) -> None:
+    """Places every meaning that shares a word with another, and fits how far a context may move the choice."""
+    table = namer.table
+    starts, meaning = table.store.array("meanings.starts"), table.store.array("meanings")
+    owner, at = expand(starts, np.flatnonzero(np.diff(starts) > 1))
+    placed, row = np.unique(meaning[at], return_inverse=True)
+    vectors = encoder.vectors([namer.describe(each) for each in placed.tolist()])
+    differences = vectors[row] - pd.DataFrame(vectors[row]).groupby(owner).transform("mean").to_numpy()
+    basis = np.linalg.eigh(differences.T @ differences).eigenvectors[:, -DIMENSIONS:].astype(np.float32)
+    places = vectors @ basis
+    centre = places.mean(axis=0)
+    step = round(float((places - centre).std()) * STEP, 6)
+    rows = np.full(meaning.max() + 1, -1, dtype=np.int32)
+    rows[placed] = np.arange(len(placed))
+    points = np.round((places - centre) / step).astype(np.int8).view(np.uint8)
+    columns = {"basis": basis.ravel(), "centre": centre, "points": points.ravel(), "rows": rows}
+    meta = {"step": step, "names": table.store.digest}
+    with replacing(path) as draft:
+        store.write(draft, "context", meta, columns)
+        coefficients = fit_steering(Steering(Space(draft, encoder), namer.describe, builtin=True), table, usages)
+        store.write(draft, "context", meta | {"coefficients": coefficients}, columns)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 @options.answering
 @options.formats("text", "json")
 def explain(word: str, output: str | None, context: str | None, style: str, **settings: Any) -> None:
-    """Show the hierarchy above a word, with glosses, features and probabilities.
+    """Show the hierarchy above a word and the other names for it, with features and probabilities.
 
     \b
     Examples:
@@ -56,8 +57,8 @@ def explain(word: str, output: str | None, context: str | None, style: str, **se
         click.echo(json.dumps(result.to_dict()))
         return
     _draw(result)
-    if result.answer.details.note:
-        note(f"{word}: {result.answer.details.note}.")
+    if result.answer.note:
+        note(f"{word}: {result.answer.note}.")
     describe_senses(result.answer)
 
 
@@ -66,38 +67,60 @@ def _draw(explanation: Explanation) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    answer, levels, console = (
-        explanation.answer,
-        explanation.levels(),
-        Console(highlight=False, markup=False, emoji=False),
-    )
+    answer, console = explanation.answer, Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = 160
-    branch, marker = ("`-", "<") if console.options.ascii_only else ("└─", "◀")
-    names = list(dict.fromkeys(name for node in explanation.nodes for name in node.features))
+    branch, marker = ("`-", " <") if console.options.ascii_only else ("└─", " ◀")
+    is_wide = console.width >= 130
+    features = list(dict.fromkeys(name for node in explanation.nodes for name in node.features))
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
     table.add_column("", no_wrap=True)
-    for name in ["P", *names]:
+    for name in ["P", *features]:
         table.add_column(name, justify="right", no_wrap=True)
-    if wide := console.width >= 130:
+    if is_wide:
         table.add_column("Gloss")
-    labels, above = {node.synset: node.label for node in explanation.nodes}, None
-    for node in explanation.nodes:
-        label = " " * (levels[node.synset] - 1) + branch * bool(node.parents) + node.label
-        if node.parents not in ([], [above]):
-            label += f" (under {', '.join(labels[parent] for parent in node.parents)})"
-        best, above = node.synset == answer.synset, node.synset
-        figures = [node.features.get(name) for name in names]
-        cells = [
-            "" if each is None else f"{each:.0f}" if each % 1 == 0 or each > 99 else f"{each:.1f}" for each in figures
-        ]
-        probability = "" if node.probability is None else f"{node.probability:.2f}"
-        gloss = [Text(node.gloss, "dim")] * wide
-        table.add_row(label + f" {marker}" * best, probability, *cells, *gloss, style="bold green" if best else "")
-    head = f", by its head {answer.head!r}" if answer.head else ""
-    console.print(f"{printable(answer.input)} ({answer.sense}{head}): {answer.answer}\n", style="bold")
+
+    def add(label: str, word: str | None, probability: float | None, *cells: Any) -> None:
+        shown = "" if probability is None else f"{probability:.2f}"
+        if word == answer.answer:
+            table.add_row(label + marker, shown, *cells, style="bold green")
+        else:
+            table.add_row(label, shown, *cells)
+
+    for node, label in zip(explanation.nodes, _tree(explanation, branch), strict=True):
+        cells: list[Any] = [_figure(node.features.get(name)) for name in features]
+        if is_wide:
+            cells.append(Text(node.gloss, "dim"))
+        add(label, node.word, node.probability, *cells)
+    if explanation.beyond:
+        table.add_row()
+        table.add_row("Other names", style="bold")
+    for candidate in explanation.beyond:
+        add(printable(candidate.word), candidate.word, candidate.probability)
+
+    console.print(printable(f"{answer.input} ({explanation.basis}): {answer.answer}") + "\n", style="bold")
     console.print(table)
-    if not wide:
+    if not is_wide:
         console.print()
         for node in explanation.nodes:
             console.print(Text.assemble(f"{node.label}: ", (node.gloss, "dim")))
+
+
+def _tree(explanation: Explanation, branch: str) -> Iterator[str]:
+    """Each node's label, indented by its level."""
+    levels, labels = explanation.levels(), {node.synset: node.label for node in explanation.nodes}
+    previous = None
+    for node in explanation.nodes:
+        label = node.label if node.word in (None, node.label) else f"{node.label}, {node.word}"
+        if node.parents:
+            label = " " * (levels[node.synset] - 1) + branch + label
+        if node.parents not in ([], [previous]):
+            label += f" (under {', '.join(labels[parent] for parent in node.parents)})"
+        previous = node.synset
+        yield label
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:.0f}" if value % 1 == 0 or value > 99 else f"{value:.1f}"

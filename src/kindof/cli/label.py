@@ -1,25 +1,16 @@
 """kindof label."""
 
-from __future__ import annotations
-
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from kindof.cli import options
 from kindof.core.terminal import note
 
-if TYPE_CHECKING:
-    from kindof.answers.answerer import Answerer
-    from kindof.answers.results import Answer
-    from kindof.tables.addition import Cells
-
-_REMARKS = {"head": "answered through a compound's head", "unknown": "had no answer"}
-
 
 @click.command()
 @options.table
+@click.option("--details", is_flag=True, help="Also add kind_sense, the input's own synset, and kind_source.")
 @options.answering
 def label(
     file: str,
@@ -29,6 +20,7 @@ def label(
     prefix: str,
     sheet: str | None,
     encoding: str,
+    details: bool,
     **settings: Any,
 ) -> None:
     """Add kind, kind_synset and kind_probability to a CSV, TSV, xlsx or Parquet table.
@@ -40,31 +32,19 @@ def label(
       kindof label words.txt --no-header
     """
     from kindof.answers.answerer import Answerer
-    from kindof.api.answers import LABEL_TYPES
+    from kindof.answers.labelling import UNANSWERED, Labeller, column_types
     from kindof.cli.tables import table_of_nouns
+    from kindof.rankers.base import GUESSED, KNOWN
     from kindof.tables.addition import Addition, ByText
     from kindof.tables.writer import write_added
 
-    types = {prefix + name: kind for name, kind in LABEL_TYPES.items()}
+    types = {prefix + name: kind for name, kind in column_types(details).items()}
     with table_of_nouns(file, column, no_header, sheet, encoding) as (table, at):
-        labels = ByText(at, partial(_labelled, Answerer(**settings)))
+        labeller = Labeller(Answerer(**settings), table.first_texts(at), details=details)
+        labels = ByText(at, labeller)
         write_added(table, Addition(types, labels, at), output)
     outcomes = labels.outcomes()
-    note(f"Labelled {outcomes['found'] + outcomes['head']:,} rows.")
-    for outcome, remark in _REMARKS.items():
+    note(f"Labelled {outcomes[KNOWN] + outcomes[GUESSED]:,} rows.")
+    for outcome, remark in (GUESSED, "of them by a guess"), (UNANSWERED, "had no answer"):
         if outcomes[outcome]:
             note(f"{outcomes[outcome]:,} {remark}, such as {labels.examples[outcome][:40]!r}.")
-
-
-def _labelled(answerer: Answerer, texts: list[str]) -> list[tuple[Cells, str]]:
-    """The new cells for each of some distinct texts, and how it went."""
-    from kindof.api.answers import label_cells
-
-    answers = answerer.answer(texts)
-    return list(zip(label_cells(answerer, answers), map(_outcome, answers), strict=True))
-
-
-def _outcome(answer: Answer) -> str:
-    if not answer:
-        return "unknown" if answer.input else "empty"
-    return "head" if answer.head else "found"

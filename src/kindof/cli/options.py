@@ -36,6 +36,7 @@ answering = together(
         default="superordinate",
         help="basic gives the everyday name, which may be the word itself.",
     ),
+    click.option("--ancestors", is_flag=True, help="Answer only with a WordNet ancestor of a known noun."),
     click.option("--ranker", default="default", metavar="NAME", help="default, SD, PMI, LR, FR, H, L, combined, ..."),
     resources,
 )

@@ -1,23 +1,26 @@
 """kindof rank."""
 
 import io
-import json
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 
+from kindof.answers import lines
 from kindof.answers.answerer import Answerer
 from kindof.answers.results import Answer
 from kindof.cli import options
 from kindof.core.decoding import MARK, arriving_text
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note, printable
-from kindof.lexicon.lookup import stored_name, suggest
+from kindof.lexicon.lookup import suggest
+from kindof.rankers.base import Firsts
 
 MAX_LINE = 1_000_000
+BATCH = 20_000
 
 
 @click.command()
@@ -32,12 +35,12 @@ def rank(
 ) -> None:
     """Say what kind of thing each word is.
 
-    A WORD is a noun as people write it, a synset name, a sense key, an offset or an ImageNet id; - reads one from
-    each line of standard input. Text output has the input, the answer, its probability and the sense taken.
+    A WORD is any noun, name or noun phrase, or a synset name, a sense key, an offset or an ImageNet id; - reads one
+    from each line of standard input. Text output has the input, the answer, its probability and the sense taken.
 
     \b
     Examples:
-      kindof rank rattler chairs n02084071
+      kindof rank rattler smartphone "Basmati rice 1 kg" n02084071
       kindof rank crane --context "the crane lifted the beam"
       kindof rank "golden retriever" --level basic
       kindof rank - --format json < words.txt
@@ -45,11 +48,18 @@ def rank(
     answerer, piped = Answerer(**settings), "-" in words
     total = unknown = 0
     for batch in _batches(words, encoding):
-        answers = answerer.answer(batch, [context] * len(batch) if context else None)
-        click.echo("\n".join(_line(answerer, answer, style, top) for answer in answers), color=_colour())
-        total, unknown = total + len(answers), unknown + sum(not answer for answer in answers)
-        for answer in [] if piped else answers:
-            _remarks(answerer, answer, about_senses=style == "text" and len(words) == 1)
+        contexts = [context] * len(batch) if context else None
+        if piped and style != "json" and not top:
+            firsts = answerer.firsts(batch, contexts)
+            _print(_first_lines(answerer, batch, firsts, style))
+            unknown += firsts.answer.count(None)
+        else:
+            answers = answerer.answer(batch, contexts)
+            _print(_lines(answerer, answers, style, top))
+            unknown += sum(not answer for answer in answers)
+            for answer in [] if piped else answers:
+                _remarks(answerer, answer, about_senses=style == "text" and len(words) == 1)
+        total += len(batch)
     if unknown and total > 1:
         note(f"{unknown:,} of {total:,} inputs had no answer.")
     if unknown and (not piped or unknown == total):
@@ -72,35 +82,37 @@ def _stdin(encoding: str) -> Iterator[list[str]]:
         if "\0" in piece:
             raise KindofError(f"standard input is not {encoding} text; give one word on each line, or --encoding")
         # Files that were joined end to end have a mark at the start of each.
-        *lines, rest = (rest + newlines.decode(piece.replace(MARK, ""))).split("\n")
+        *ended, rest = (rest + newlines.decode(piece.replace(MARK, ""))).split("\n")
         if len(rest) > MAX_LINE:
             raise KindofError("standard input has a line far longer than any word; give one word on each line")
-        if lines:
-            yield lines
+        for start in range(0, len(ended), BATCH):
+            yield ended[start : start + BATCH]
     if rest := rest + newlines.decode("", final=True):
         yield [rest.removesuffix("\n")]
 
 
-def _colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+def _print(text: str) -> None:
+    sys.stdout.write(text + "\n")
+    sys.stdout.flush()
 
 
-def _line(answerer: Answerer, answer: Answer, style: str, top: int | None) -> str:
-    if style == "json":
-        return json.dumps(answer.to_dict(top))
-    ranked = (
-        [(each.word, each.probability) for each in answer.candidates[:top]]
-        if top
-        else [(answer.answer, answer.probability)]
-    )
+def _first_lines(answerer: Answerer, texts: list[str], firsts: Firsts, style: str) -> str:
     if style == "word":
-        return "\t".join(word or "" for word, _ in ranked)
-    if not answer.sense:
-        return f"{printable(answer.input)}\t\t\t"
-    sense = stored_name(answerer.taxonomy, answer.sense) + (f" (by its head, {answer.head})" if answer.head else "")
-    return "\n".join(
-        f"{printable(answer.input)}\t{click.style(word, bold=True)}\t{p:.2f}\t{sense}" for word, p in ranked
-    )
+        return "\n".join([printable(word) if word else "" for word in firsts.answer])
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return lines.text_lines(answerer, texts, firsts, partial(click.style, bold=True) if colour else None)
+
+
+def _lines(answerer: Answerer, answers: list[Answer], style: str, top: int | None) -> str:
+    if style == "json":
+        by_input = {answer.input: answer for answer in answers}
+        encoded = {text: lines.json_line(answer, top) for text, answer in by_input.items()}
+        return "\n".join([encoded[answer.input] for answer in answers])
+    if style == "word":
+        return "\n".join(
+            "\t".join(printable(each.word) for each in answer.candidates[: top or 1]) for answer in answers
+        )
+    return _first_lines(answerer, *lines.each_candidate(answers, top or 1), style)
 
 
 def unknown_message(answerer: Answerer, text: str, error: str) -> str:
@@ -111,8 +123,8 @@ def unknown_message(answerer: Answerer, text: str, error: str) -> str:
 def _remarks(answerer: Answerer, answer: Answer, about_senses: bool) -> None:
     if answer.error:
         note(unknown_message(answerer, answer.input, answer.error))
-    if answer.details.note:
-        note(f"{answer.input}: {answer.details.note}.")
+    if answer.note:
+        note(f"{answer.input}: {answer.note}.")
     if about_senses:
         describe_senses(answer)
 

@@ -46,9 +46,6 @@ class CountOptions:
     encoding: str = _UTF_8
 
 
-Reading = CountOptions  # Until data/build.py has moved.
-
-
 @dataclass(frozen=True)
 class Shard:
     name: Path

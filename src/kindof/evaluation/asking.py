@@ -38,7 +38,7 @@ def ask(rankers: Sequence[Ranker], gold: OpenGold, resources: Resources) -> tupl
 
 def _ask(ranker: Ranker, queries: Sequence[Query]) -> pd.DataFrame:
     rows = [
-        (item, candidate.word, candidate.probability, getattr(ranking, "source", None) or "")
+        (item, candidate.word, candidate.probability, ranking.source or "")
         for item, ranking in enumerate(ranker.rank(queries))
         for candidate in ranking.candidates
     ]

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from kindof.core.arrays import Floats
     from kindof.features.base import Extractor
 
+KNOWN, GUESSED = "known", "guessed"
+
 
 class Query(NamedTuple):
     """What a ranker is asked about."""
@@ -27,7 +29,7 @@ class Candidate(NamedTuple):
     """A name that a text might be called by."""
 
     label: str
-    """The synset's first lemma; without a synset, the name itself."""
+    """The synset's first lemma; if the name is none of its lemmas, the name itself."""
     synset: str | None
     probability: float
     word: str
@@ -40,7 +42,7 @@ class Sense(NamedTuple):
     probability: float
 
 
-class Ranking(NamedTuple):
+class Ranking:
     """A ranker's reply to one query. Without candidates, `error` says why."""
 
     candidates: tuple[Candidate, ...] = ()
@@ -49,9 +51,62 @@ class Ranking(NamedTuple):
     """The synset that the text was taken to mean, if it has one."""
     senses: tuple[Sense, ...] = ()
     head: str | None = None
-    """For an unknown compound, the known part that stood in for it."""
+    """For an unknown text, the known word that the answer rests on."""
     note: str | None = None
     error: str | None = None
+    source: str | None = None
+    """`KNOWN` or `GUESSED`, from a ranker that tells them apart."""
+
+    def __init__(
+        self,
+        candidates: tuple[Candidate, ...] = (),
+        sense: str | None = None,
+        senses: tuple[Sense, ...] = (),
+        head: str | None = None,
+        note: str | None = None,
+        error: str | None = None,
+        source: str | None = None,
+    ) -> None:
+        self.candidates, self.sense, self.senses = candidates, sense, senses
+        self.head, self.note, self.error, self.source = head, note, error, source
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[0] if self.candidates else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ranking, (self.candidates, self.sense, self.senses, self.head, self.note, self.error, self.source)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ranking) and self.__reduce__() == other.__reduce__()
+
+    def __repr__(self) -> str:
+        return f"Ranking{self.__reduce__()[1]}"
+
+
+class Firsts(NamedTuple):
+    """The first answers to many texts, a column at a time. The fields are those of `kindof.Answer`."""
+
+    sense: list[Any]
+    answer: list[Any]
+    synset: list[Any]
+    probability: list[Any]
+    head: list[Any]
+    error: list[Any]
+    source: list[Any]
+
+    @classmethod
+    def of(cls, rankings: Sequence[Ranking]) -> Firsts:
+        bests = [ranking.best for ranking in rankings]
+        return cls(
+            sense=[ranking.sense for ranking in rankings],
+            answer=[best and best.word for best in bests],
+            synset=[best and best.synset for best in bests],
+            probability=[best and best.probability for best in bests],
+            head=[ranking.head for ranking in rankings],
+            error=[ranking.error for ranking in rankings],
+            source=[ranking.source for ranking in rankings],
+        )
 
 
 class Origin(NamedTuple):
@@ -86,6 +141,10 @@ class Ranker(ABC):
     @abstractmethod
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
         """Names for each query. A text need not be in the wordnet, nor a name among its ancestors."""
+
+    def firsts(self, texts: Sequence[str]) -> Firsts:
+        """What `rank` puts first for each bare text. A ranker that can get there sooner does so here."""
+        return Firsts.of(self.rank([Query(text) for text in texts]))
 
     def score_bare(self, pairs: pd.DataFrame) -> Floats | None:
         """Like `score`, with each item's sense unknown. None stands for the paper's rule: take the first sense."""

@@ -1,8 +1,9 @@
-"""Steering the sense by a sentence, with small word vectors and no language model."""
+"""Steering the meaning by a sentence: the encoder compares it with a description of each meaning."""
 
-import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,92 +11,110 @@ from kindof.core.arrays import Floats
 from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
-from kindof.lexicon.spelling import fold
-from kindof.lexicon.taxonomy import Taxonomy
+from kindof.lexicon.spelling import fold, head, trim
+from kindof.rankers.default.encoder import Encoder, shipped_encoder
 
 MAX_CONTEXT = 100_000
-NEAR = 30
-# A sense that nobody means by the bare word must still be within a sentence's reach.
-PRIOR_FLOOR = 0.1
-_INFLECTIONS = (
-    (r"s$", ""),
-    (r"(es|ed|ing)$", ""),
-    (r"(ed|ing)$", "e"),
-    (r"(ies|ied)$", "y"),
-    (r"(.)\1(ed|ing)$", r"\1"),
-)
+WINDOW = 17
+"""The words around the noun that are read."""
+PRIOR_FLOOR = 0.005
+"""A meaning that nobody has in mind for the bare word must still be within a sentence's reach."""
+DECISIVENESS = 2.0
+"""The odds between meanings are raised to this power, or a sure name for a less likely meaning would still win."""
 
 
-class Vectors:
-    """A unit vector and a weight for each common word."""
+class Doubt(NamedTuple):
+    """A noun with several meanings, and a text that may tell which is meant."""
 
-    def __init__(self, words: dict[str, int], vectors: np.ndarray, weights: Floats) -> None:
-        self._words, self._vectors, self._weights = words, vectors, weights
-
-    def ids(self, tokens: Iterable[str]) -> list[int]:
-        return list(dict.fromkeys(at for token in tokens if (at := self._id(token)) is not None))
-
-    def _id(self, token: str) -> int | None:
-        if token in self._words:
-            return self._words[token]
-        stems = (re.sub(ending, base, token) for ending, base in _INFLECTIONS)
-        return next((self._words[stem] for stem in stems if stem in self._words), None)
-
-    def of(self, ids: list[int]) -> tuple[Floats, Floats]:
-        vectors = self._vectors[ids].astype(np.float32)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), self._weights[ids]
+    noun: str
+    meanings: Sequence[int]
+    priors: list[float]
+    context: str
+    strength: float = 1.0
+    """How many times as much as a sentence the text counts."""
 
 
-def tokenise(text: str) -> list[str]:
-    return re.findall("[a-z]+", fold(text))
-
-
-def evidence(vectors: Vectors, taxonomy: Taxonomy, members: list[int], priors: list[float], context: str) -> Floats:
-    """A row for each sense: its log prior, then measures of how well the context fits the words that describe it."""
-    own = {token for member in members for token in tokenise(taxonomy.lemmas[member])}
-    tokens = tokenise(context)
-    is_own = [not own.isdisjoint(taxonomy.spellings(token)) for token in tokens]
-    centre = is_own.index(True) if any(is_own) else 0
-    near = range(max(centre - NEAR, 0), min(centre + NEAR, len(tokens)))
-    seen, seen_weights = vectors.of(vectors.ids(tokens[at] for at in near if not is_own[at]))
-    rows = np.zeros((len(members), 5))
-    rows[:, 0] = np.log(np.array(priors) + PRIOR_FLOOR)
-    for row, member in zip(rows, members, strict=True):
-        for at, description in enumerate(_descriptions(taxonomy, taxonomy.member_synset[member])):
-            words, weights = vectors.of(vectors.ids(token for token in tokenise(description) if token not in own))
-            if len(words) and len(seen):
-                a, b = seen_weights @ seen, weights @ words
-                row[1 + 2 * at] = a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9)
-                closest = ((seen @ words.T).clip(min=0) ** 2 * weights).max(axis=1)
-                row[2 + 2 * at] = closest @ seen_weights / (np.sqrt(seen_weights.sum()) + 1e-9)
-    return rows
-
-
-def _descriptions(taxonomy: Taxonomy, synset: int) -> tuple[str, str]:
-    """What the wordnet says of the sense itself, and of what lies above it."""
-
-    def lemmas(of: int) -> str:
-        return " ".join(taxonomy.lemmas[member] for member in taxonomy.members(of))
-
-    above = [*map(lemmas, taxonomy.ancestors[synset][:5]), *(taxonomy.glosses[at] for at in taxonomy.parents[synset])]
-    return f"{lemmas(synset)} {taxonomy.glosses[synset]} {taxonomy.examples[synset]}", " ".join(above)
-
-
-@lru_cache(maxsize=1)
-def shipped() -> tuple[Vectors, Floats]:
-    file = Store(SNAPSHOTS / "context.kindof", "context")
-    words = file.strings("words").positions
-    vectors = Vectors(words, file.array("vectors").view(np.int8).reshape(len(words), -1), file.array("weights"))
-    return vectors, np.array(file.meta["coefficients"])
-
-
-def steer(taxonomy: Taxonomy, members: list[int], priors: list[float], context: str) -> list[float]:
-    """The senses' probabilities given the context. One with no known word in it changes nothing."""
+def window(noun: str, context: str) -> list[str]:
+    """The words of the context around the noun's first use. If it has none, the noun is put at the start."""
     if len(context) > MAX_CONTEXT:
         raise KindofError(f"the context is longer than {MAX_CONTEXT:,} characters")
-    vectors, coefficients = shipped()
-    rows = evidence(vectors, taxonomy, members, priors, context)
-    if not rows[:, 1:].any():
-        return priors
-    weights = np.exp(rows @ coefficients - (rows @ coefficients).max())
-    return (weights / weights.sum()).tolist()
+    words, stem = fold(context).split(), _stem(noun)
+    centre = next((at for at, word in enumerate(words) if stem in word), None)
+    if centre is None:
+        return [f"{fold(noun)}:", *words[:WINDOW]]
+    start = max(min(centre - WINDOW // 2, len(words) - WINDOW), 0)
+    return words[start : start + WINDOW]
+
+
+def _stem(noun: str) -> str:
+    """Enough of a noun to find it in either number."""
+    word = head(fold(noun))
+    return word[: max(len(word) - 2, 4)]
+
+
+def prior_scores(priors: Sequence[float]) -> Floats:
+    return np.log(np.array(priors) + PRIOR_FLOOR)
+
+
+class Space:
+    """The few directions in which the meanings of one word differ most, and where the built-in meanings lie."""
+
+    def __init__(self, path: Path, encoder: Encoder) -> None:
+        self.store, self.encoder = Store(path, "context"), encoder
+        self._basis = self.store.array("basis").reshape(encoder.store.meta["width"], -1)
+        self._points = self.store.array("points").view(np.int8).reshape(-1, self._basis.shape[1])
+        self._rows, self._step = self.store.view("rows"), self.store.meta["step"]
+
+    def place(self, texts: Sequence[str]) -> Floats:
+        """A row for each text."""
+        return self.encoder.vectors(texts) @ self._basis
+
+    def stored(self, meanings: Sequence[int]) -> Floats | None:
+        """The places of the descriptions of built-in meanings, if all of them were computed ahead."""
+        rows = [self._rows[meaning] for meaning in meanings]
+        return self._points[rows] * self._step + self.store.array("centre") if min(rows) >= 0 else None
+
+
+class Steering:
+    """`describe` gives a meaning's description. With `builtin`, meanings have the ids that the shipped ones do."""
+
+    def __init__(self, space: Space, describe: Callable[[int], str], *, builtin: bool) -> None:
+        self.space, self._describe, self._builtin = space, describe, builtin
+        self._placed: dict[tuple[int, ...], Floats] = {}
+
+    def places(self, meanings: Sequence[int]) -> Floats:
+        """A row for each meaning."""
+        if self._builtin and (stored := self.space.stored(meanings)) is not None:
+            return stored
+        if (key := tuple(meanings)) not in self._placed:
+            self._placed[key] = self.space.place(list(map(self._describe, meanings)))
+        return self._placed[key]
+
+    def fits(self, doubts: Sequence[Doubt]) -> list[Floats | None]:
+        """For each doubt, how well its context fits each meaning; None if it has no known word but the noun."""
+        windows = [window(doubt.noun, doubt.context) for doubt in doubts]
+        contexts = self.space.place([" ".join(words) for words in windows])
+        found: list[Floats | None] = []
+        for doubt, words, context in zip(doubts, windows, contexts, strict=True):
+            stem = _stem(doubt.noun)
+            tells = any(stem not in word and self.space.encoder.knows(trim(word)) for word in words)
+            found.append(self.places(doubt.meanings) @ context if tells else None)
+        return found
+
+    def __call__(self, doubts: Sequence[Doubt]) -> list[list[float]]:
+        """For each doubt, its meanings' probabilities given its context."""
+        prior_weight, fit_weight = self.space.store.meta["coefficients"]
+        settled = []
+        for doubt, fits in zip(doubts, self.fits(doubts), strict=True):
+            if fits is None:
+                settled.append(doubt.priors)
+                continue
+            scores = prior_weight * prior_scores(doubt.priors) + doubt.strength * fit_weight * fits
+            weights = np.exp(DECISIVENESS * (scores - scores.max()))
+            settled.append((weights / weights.sum()).tolist())
+        return settled
+
+
+@cache
+def shipped_space() -> Space:
+    return Space(SNAPSHOTS / "context.kindof", shipped_encoder())

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.lookup import UnknownNounError
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.base import Candidate, Query, Ranker, Ranking
+from kindof.rankers.base import Candidate, Firsts, Query, Ranker, Ranking
+from kindof.rankers.default.namer import Namer
+from kindof.rankers.default.names import shipped_names
 from kindof.rankers.default.senses import as_ranking, interpret
 from kindof.rankers.default.table import open_table
 
@@ -25,21 +28,28 @@ class DefaultRanker(Ranker):
     """Reads scores that were computed ahead. Nothing in it changes, so threads can share it."""
 
     name = "default"
-    fitted_on = "the training words of cao, mcrae and wcl, and model-labelled nouns"
+    fitted_on = "the training words of cao and wcl, and the model-labelled lexicon"
     reads_glosses = True
     uses_model_labels = True
 
-    def __init__(self, taxonomy: Taxonomy, level: str = "superordinate") -> None:
-        self.taxonomy = taxonomy
+    def __init__(self, taxonomy: Taxonomy, level: str = "superordinate", *, ancestors: bool = False) -> None:
+        """With `ancestors`, `rank` answers only with a WordNet ancestor of a known noun."""
+        self.taxonomy, self._level, self._ancestors = taxonomy, level, ancestors
         self.language = taxonomy.language
         self.table = open_table(taxonomy, level)
+        is_builtin = taxonomy.store.digest == builtin_taxonomy().store.digest
+        self.namer = Namer(shipped_names(), level) if is_builtin and not ancestors else None
+        """What gives the open answers, which exist for the built-in wordnet."""
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
-        return [self._rank(query) for query in queries]
+        return self.namer.rank(queries) if self.namer else [self._among_ancestors(query) for query in queries]
 
-    def _rank(self, query: Query) -> Ranking:
+    def firsts(self, texts: Sequence[str]) -> Firsts:
+        return self.namer.firsts(texts) if self.namer else super().firsts(texts)
+
+    def _among_ancestors(self, query: Query) -> Ranking:
         try:
-            meant = interpret(self.table, query)
+            meant = interpret(self.table, query, heads=not self._ancestors)
         except UnknownNounError as error:
             return Ranking(error=str(error))
         candidates = tuple(self._candidate(row, probability) for row, probability in meant.rows)
@@ -66,7 +76,10 @@ class DefaultRanker(Ranker):
 
     def has_seen(self, word: str) -> bool:
         at = self.taxonomy.words.find(word)
+        entry = shipped_names().entry(word) if self.namer else None
+        if entry is not None and shipped_names().fitted[entry]:
+            return True
         return at is not None and bool(self.table.fitted[at])
 
     def settings(self) -> dict[str, Any]:
-        return {"snapshot": self.table.store.digest}
+        return {"snapshot": self.table.store.digest, "names": self.namer and self.namer.table.store.digest}

@@ -1,12 +1,23 @@
 """From a query to the sense that it most likely has."""
 
-from typing import NamedTuple
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from kindof.lexicon.lookup import Match, UnknownNounError, find, find_id
+from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.lookup import MAX_LENGTH, Match, UnknownNounError, find, find_id
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.base import Candidate, Query, Ranking, Sense
+from kindof.rankers.base import GUESSED, KNOWN, Candidate, Query, Ranking, Sense
+from kindof.rankers.default.phrases import why_no_thing
 from kindof.rankers.default.table import AnswerTable
+
+if TYPE_CHECKING:
+    from kindof.rankers.default.context import Steering
+
+DESCRIBING_NAMES, DESCRIBING_WORDS = 4, 24
+# Too short to be an offset by its look. In a column of ids, `label` gives it its leading zeros back.
+_SHORT_NUMBER = re.compile(r"\d{1,6}(\.0)?")
 
 
 class Interpretation(NamedTuple):
@@ -21,29 +32,79 @@ class Interpretation(NamedTuple):
     """That sense's rows of the answer table, with their probabilities, best first."""
 
 
-def interpret(table: AnswerTable, query: Query) -> Interpretation:
-    """Raises `UnknownNounError` for a text that is no noun, or has nothing above it."""
+def interpret(table: AnswerTable, query: Query, *, heads: bool = True) -> Interpretation:
+    """With `heads`, an unknown compound is taken as its head.
+
+    Raises `UnknownNounError` for a text that is no noun, or has nothing above it.
+    """
     taxonomy = table.taxonomy
-    match = _given(taxonomy, query.text, query.sense) if query.sense else find(taxonomy, query.text, heads=True)
+    member = given_member(taxonomy, query.text, query.sense) if query.sense else member_by_id(taxonomy, query.text)
+    if member is None:
+        require_thing(query.text, any_script=True)
+        match = find(taxonomy, query.text, heads=heads)
+    else:
+        match = Match([member], exact=True)
     priors = table.priors(match.members)
     if query.context and len(priors) > 1:
-        from kindof.rankers.default.context import steer
+        from kindof.rankers.default.context import Doubt
 
-        priors = steer(taxonomy, match.members, priors, query.context)
+        [priors] = _steering(table)([Doubt(match.head or query.text, match.members, priors, query.context)])
     member, rows = table.choose(match.members, priors)
     if not rows:
         raise UnknownNounError(f"nothing lies above {taxonomy.names[taxonomy.member_synset[member]]}")
     return Interpretation(match, priors, member, rows)
 
 
-def _given(taxonomy: Taxonomy, text: str, sense: str) -> Match:
+@lru_cache(maxsize=8)
+def _steering(table: AnswerTable) -> "Steering":
+    from kindof.rankers.default.context import Steering, shipped_space
+
+    taxonomy = table.taxonomy
+
+    def describe(member: int) -> str:
+        rows = table.choose([member], [1.0])[1]
+        return description(
+            taxonomy, taxonomy.member_synset[member], [taxonomy.lemmas[table.say(row)] for row, _ in rows]
+        )
+
+    return Steering(shipped_space(), describe, builtin=taxonomy.store.digest == builtin_taxonomy().store.digest)
+
+
+def description(taxonomy: Taxonomy, synset: int, names: list[str], word: str = "") -> str:
+    """What a context is compared with: a meaning's likeliest names, then its synset's lemmas, gloss and examples.
+
+    A meaning that WordNet lacks gives its own `word`, and the synset of its first name.
+    """
+    lemmas = word or ", ".join(taxonomy.lemmas[member] for member in taxonomy.members(synset))
+    text = f"{', '.join(names[:DESCRIBING_NAMES])}: {lemmas}: {taxonomy.glosses[synset]}; {taxonomy.examples[synset]}"
+    return " ".join(text.split()[:DESCRIBING_WORDS])
+
+
+def member_by_id(taxonomy: Taxonomy, text: str) -> int | None:
+    """The member that a synset name, a sense key or an offset names; None if the text is no id."""
+    if len(text) > MAX_LENGTH:
+        raise UnknownNounError(f"longer than {MAX_LENGTH} characters")
+    folded = fold(text)
+    return None if _SHORT_NUMBER.fullmatch(folded) else find_id(taxonomy, folded)
+
+
+def require_thing(text: str, *, any_script: bool = False) -> None:
+    """Raises `UnknownNounError` if the shape of a text shows that it names nothing."""
+    if not text.strip():
+        raise UnknownNounError("empty")
+    if what := why_no_thing(text):
+        raise UnknownNounError(f"{what}, and not a thing")
+    if not any_script and not re.search("[a-z]", fold(text)):
+        raise UnknownNounError("not English; for another language see --wordnet")
+
+
+def given_member(taxonomy: Taxonomy, text: str, sense: str) -> int:
     """The text in the sense that an id names. If the text is not one of its lemmas, the id alone decides."""
     named = find_id(taxonomy, fold(sense))
     if named is None:
         raise UnknownNounError("unknown sense: not a synset name, an offset or a sense key")
     synset = taxonomy.member_synset[named]
-    own = [member for member in senses_of(taxonomy, text) if taxonomy.member_synset[member] == synset]
-    return Match(own or [named], exact=True)
+    return next((member for member in senses_of(taxonomy, text) if taxonomy.member_synset[member] == synset), named)
 
 
 def senses_of(taxonomy: Taxonomy, text: str) -> list[int]:
@@ -61,4 +122,5 @@ def as_ranking(
     synsets = [taxonomy.member_synset[member] for member in meant.match.members]
     order = sorted(zip(synsets, meant.priors, strict=True), key=lambda each: -each[1])
     senses = tuple(Sense(taxonomy.names[synset], taxonomy.glosses[synset], round(p, 3)) for synset, p in order)
-    return Ranking(candidates, taxonomy.names[taxonomy.member_synset[meant.member]], senses, meant.match.head, note)
+    sense, head = taxonomy.names[taxonomy.member_synset[meant.member]], meant.match.head
+    return Ranking(candidates, sense, senses, head, note, source=GUESSED if head else KNOWN)

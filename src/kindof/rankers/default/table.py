@@ -12,6 +12,7 @@ from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
 from kindof.lexicon.editions import builtin_taxonomy, cache_path
 from kindof.lexicon.taxonomy import Taxonomy
+from kindof.rankers.default.pooling import pool
 
 if TYPE_CHECKING:
     from kindof.core.arrays import Floats, Ints
@@ -36,9 +37,6 @@ class AnswerTable:
         self.sense_costs, self.inherited = store.view("sense_costs"), store.view("inherited")
         # By word: whether the ranker was fitted on it.
         self.fitted = store.view("fitted")
-        # By word: the answer to the bare word. `best_said` is a member, or -1 if there is no answer.
-        self.best_sense, self.best_synset = store.view("best_sense"), store.view("best_synset")
-        self.best_said, self.best_thousandths = store.view("best_said"), store.view("best_thousandths")
 
     def say(self, row: int) -> int:
         """The member that is the word to say a row's candidate with."""
@@ -64,17 +62,11 @@ class AnswerTable:
 
     def pool(self, members: list[int], priors: list[float]) -> tuple[dict[int, float], dict[int, int]]:
         """By candidate synset: its probability summed over these senses, and the sense that gives it most."""
-        total: dict[int, float] = {}
-        largest: dict[int, float] = {}
-        giver: dict[int, int] = {}
-        synsets = self.candidates.values
-        for member, prior in zip(members, priors, strict=True):
-            for row in self.candidates.span(member):
-                share, synset = prior * exp(-self.UNIT * self.costs[row]), synsets[row]
-                total[synset] = total.get(synset, 0) + share
-                if share > largest.get(synset, -1):
-                    largest[synset], giver[synset] = share, member
-        return total, giver
+        return pool(
+            (self.candidates.values[row], prior * exp(-self.UNIT * self.costs[row]), member)
+            for member, prior in zip(members, priors, strict=True)
+            for row in self.candidates.span(member)
+        )
 
     def choose(self, members: list[int], priors: list[float]) -> tuple[int, list[tuple[int, float]]]:
         """The sense that gives most to the best pooled candidate, and its rows with their probabilities, best first."""

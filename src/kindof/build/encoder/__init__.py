@@ -1,0 +1,1 @@
+"""Fine-tuning the small model that reads any phrase. It needs the `lm` extra."""

@@ -1,0 +1,1 @@
+"""Fitting the open answers: the names that people would give each meaning, ancestors or not."""

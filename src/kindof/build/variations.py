@@ -1,0 +1,101 @@
+"""Inputs made by rule from the lexicon's, of kinds that users bring and that the labellers wrote few of."""
+
+import string
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from kindof.build.labels import Entry
+from kindof.lexicon.taxonomy import Taxonomy
+
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+BEFORE = """organic, fresh, large, small, premium, classic, original, new, used, vintage, black, white, blue, red, mini,
+deluxe, heavy duty, 2, 3 large, set of 4, pack of 6, homemade, natural, professional, assorted"""
+AFTER = """1 kg, 500 g, 250g, 5 oz, 16 fl oz, 1L, 750 ml, 2 lb, 4 pack, 12 ct, x2, (large), (2 pack), - blue, - red,
+/ white, black, size M, XL, 15 inch, 30 cm, set, family size, for kids, for men, for home use, from Italy, from Japan,
+with case, without sugar, in a box, made in Spain, made from wood, on sale, 2nd hand, model 300, Pro"""
+PERSON = ("person", "name")
+GOODS = ("artifact", "food", "plant")
+CALLINGS = frozenset(["actor", "actress", "singer", "athlete", "politician", "author", "scientist", "artist"])
+
+
+class Maker:
+    """Each method makes that many entries, or none if the lexicon has nothing to make them from."""
+
+    def __init__(self, entries: Sequence[Entry], taxonomy: Taxonomy, random: Random) -> None:
+        self._things = [entry for entry in entries if entry.meanings]
+        self._taxonomy, self._random = taxonomy, random
+
+    def _drawn(self, entries: Sequence[Entry], count: int) -> list[Entry]:
+        return self._random.choices(entries, k=count) if entries else []
+
+    def _one_of(self, phrases: str) -> str:
+        return self._random.choice(phrases.split(",")).strip()
+
+    def _is_for_sale(self, entry: Entry) -> bool:
+        """Whether it is a lower-case word whose first sense is an artifact, a food or a plant."""
+        taxonomy = self._taxonomy
+        word = taxonomy.words.find(entry.text)
+        if word is None:
+            return False
+        synset = taxonomy.member_synset[taxonomy.senses[word][0]]
+        return taxonomy.supersenses[taxonomy.supersense[synset]] in GOODS
+
+    def titles(self, count: int) -> Iterator[Entry]:
+        """Things as a shop might list them."""
+        brands = [entry.text for entry in self._things if "brand" in entry.meanings[0][:2]]
+        for entry in self._drawn([entry for entry in self._things if self._is_for_sale(entry)], count):
+            words = [entry.text]
+            if self._random.random() < 0.5:
+                words.insert(0, self._one_of(BEFORE))
+            if brands and self._random.random() < 0.3:
+                words.insert(0, self._random.choice(brands))
+            if len(words) == 1 or self._random.random() < 0.6:
+                words.append(self._one_of(AFTER))
+            text = " ".join(words)
+            text = text.title() if self._random.random() < 0.5 else text
+            yield entry._replace(text=text, list="listings", meanings=entry.meanings[:1])
+
+    def namesakes(self, count: int) -> Iterator[Entry]:
+        """A noun as the name of something else, which a bracket gives: 'Mercury (band)'."""
+        nouns = [entry for entry in self._things if entry.list == "nouns"]
+        names = [entry for entry in self._things if entry.list == "names" and not entry.text.islower()]
+        for noun, name in zip(self._drawn(nouns, count), self._drawn(names, count), strict=False):
+            text = f"{noun.text.title()} ({name.meanings[0][0]})"
+            yield name._replace(text=text, list="namesakes", meanings=name.meanings[:1])
+
+    def strangers(self, count: int) -> Iterator[Entry]:
+        """One person's first name with another's last: somebody of whom nothing is known."""
+        full_names = [entry for entry in self._things if entry.text.istitle() and entry.text.count(" ") == 1]
+        people = [entry for entry in full_names if not CALLINGS.isdisjoint(entry.meanings[0])]
+        for first, last in zip(self._drawn(people, count), self._drawn(people, count), strict=True):
+            yield Entry(f"{first.text.split()[0]} {last.text.split()[1]}", "strangers", (PERSON,), "")
+
+    def typos(self, count: int, shortest: int) -> Iterator[Entry]:
+        """Common entries with a letter left out, doubled, changed, or swapped with the next."""
+        commonest = [entry for entry in self._things if entry.list == "nouns" and len(entry.text) >= shortest]
+        for entry in self._drawn(commonest[: len(commonest) // 2], count):
+            text = entry.text
+            at = self._random.randrange(1, len(text) - 1)
+            this, following, other = text[at], text[at + 1], self._random.choice("aeioulnrst")
+            slip = self._random.choice([following, this + this + following, other + following, following + this])
+            if slip != this + following:
+                yield entry._replace(text=text[:at] + slip + text[at + 2 :], list="typos")
+
+    def gibberish(self, count: int) -> Iterator[Entry]:
+        for _ in range(count):
+            words = [self._nonsense() for _ in range(self._random.choice([1, 1, 1, 2, 3]))]
+            yield Entry(" ".join(words), "gibberish", (), "")
+
+    def _nonsense(self) -> str:
+        """Random letters, a code, or keys struck along a row."""
+        random = self._random
+        length, row = random.randint(4, 10), random.choice(KEYBOARD)
+        start = random.randrange(len(row) - 3)
+        spellings = [
+            random.choices(string.ascii_lowercase, k=length),
+            random.choices("bcdfghjklmnpqrstvwxz", k=length - 1),
+            random.choices(string.ascii_lowercase + 2 * string.digits, k=length + 2),
+            random.choices(row, k=length),
+            list(row[start : start + length]),
+        ]
+        return "".join(random.choice(spellings))

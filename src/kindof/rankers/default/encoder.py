@@ -1,0 +1,73 @@
+"""The small model that reads any text: all-MiniLM-L6-v2, fine-tuned on the model-labelled lexicon."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from kindof.core.arrays import Floats
+from kindof.core.files import SNAPSHOTS
+from kindof.core.store import Store
+
+BATCH_TOKENS = 768
+
+
+class Encoded(NamedTuple):
+    positions: list[int]
+    """Which of the texts these are."""
+    vectors: Floats
+    """A unit vector for each. Texts that mean much the same have a high cosine, as under MiniLM itself."""
+    log_p: Floats
+    """For each text and each of `Encoder.names`: the log probability that the text is said to be a kind of that."""
+    tokens: int
+    """The number of word pieces in each, with the two that mark its ends."""
+
+
+class Encoder:
+    """Safe to share between threads. A text's result does not depend on the texts beside it."""
+
+    def __init__(self, path: Path) -> None:
+        self.store = store = Store(path, "encoder")
+        self.names = store.strings("names")
+        """The categories that it can give. The first is empty, and stands for what is not a thing."""
+        self._tokenizer = Tokenizer.from_str(store.strings("tokenizer")[0])
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(bytes(store.view("model")), options, ["CPUExecutionProvider"])
+
+    def knows(self, word: str) -> bool:
+        """Whether a word in lower case is common enough to be a single piece."""
+        return word.isalpha() and self._tokenizer.token_to_id(word) is not None
+
+    def batches(self, texts: Sequence[str]) -> Iterator[Encoded]:
+        """Each text once, in batches of equal length, so that no work goes on padding."""
+        # Half of a surrogate pair, which a command line may hold, is not text to the tokenizer.
+        valid = [text.encode(errors="replace").decode() for text in texts]
+        tokens = [each.ids for each in self._tokenizer.encode_batch_fast(valid)]
+        by_length = defaultdict(list)
+        for position, ids in enumerate(tokens):
+            by_length[len(ids)].append(position)
+        for length, positions in by_length.items():
+            size = BATCH_TOKENS // length
+            for start in range(0, len(positions), size):
+                batch = positions[start : start + size]
+                vectors, log_p = self._session.run(None, {"tokens": np.array([tokens[at] for at in batch], np.int64)})
+                yield Encoded(batch, vectors, log_p, length)
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """A row for each text: the unit vector of its meaning."""
+        found = np.zeros((len(texts), self.store.meta["width"]), dtype=np.float32)
+        for batch in self.batches(texts):
+            found[batch.positions] = batch.vectors
+        return found
+
+
+@cache
+def shipped_encoder() -> Encoder:
+    return Encoder(SNAPSHOTS / "encoder.kindof")

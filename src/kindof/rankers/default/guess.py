@@ -1,0 +1,241 @@
+"""Names for a text that is in no list of ours.
+
+The encoder offers names. So do the known words inside the text, and a known word that it may be a slip for. A small
+network then weighs what speaks for each name.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from math import exp, log
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kindof.core.arrays import Floats
+from kindof.core.errors import KindofError
+from kindof.core.files import SNAPSHOTS
+from kindof.core.store import Store
+from kindof.lexicon.spelling import fold
+from kindof.rankers.default.encoder import Encoded, Encoder, shipped_encoder
+from kindof.rankers.default.manners import UNKIND_GUESSES
+from kindof.rankers.default.names import MOST_CANDIDATES, Chances, NameTable, shipped_names
+from kindof.rankers.default.phrases import parse
+
+NOTHING = -1
+"""In place of a name: the text is no thing."""
+ENCODER_OFFERS, PART_OFFERS = 14, 4
+LONGEST_PART, MOST_WORDS = 3, 16
+SHORTEST_TYPO, LONG_WORD = 4, 9
+UNLIKELY = -12.0
+"""The log probability of a name that the encoder does not have."""
+
+
+class Part(NamedTuple):
+    """A known entry that a guess may lean on."""
+
+    text: str
+    entry: int
+    chances: dict[int, float]
+    """Of each name, for that entry."""
+    categories: dict[int, int]
+    """The category of each of those names."""
+    columns: list[int]
+    """The encoder's columns for its likeliest names."""
+    weights: list[float]
+    """Their chances."""
+
+
+NO_PART = Part("", -1, {}, {}, [], [])
+
+
+class Offer(NamedTuple):
+    """What a text's guess is chosen from."""
+
+    names: list[int]
+    features: list[list[float]]
+    """A row for each name."""
+    parts: tuple[Part, ...]
+    """Its head, the part that the encoder agrees with most, and the word that it may be a slip for."""
+
+
+class Guess(NamedTuple):
+    chances: Chances
+    """Empty, if the text is no thing."""
+    head: str | None = None
+    """A known word that has the same answer, and stands in the text or is what it is a slip for."""
+    entry: int | None = None
+    """That word's entry."""
+
+
+class Offers:
+    """Finds the names that a text might be given, and the evidence for each."""
+
+    def __init__(self, table: NameTable, encoder: Encoder) -> None:
+        if table.store.meta["encoder"] != encoder.store.digest:
+            raise KindofError(f"{table.store.path} was made for another encoder; rebuild it")
+        self.table, self.encoder = table, encoder
+        self._column_names = table.store.view("encoder_names").tolist()
+        self._columns = {name: column for column, name in enumerate(self._column_names)}
+        self._unkind = {
+            name for name, text in zip(self._column_names, encoder.names, strict=True) if text in UNKIND_GUESSES
+        }
+        self._part = lru_cache(maxsize=20_000)(self._known_part)
+
+    def _known_part(self, text: str) -> Part | None:
+        entry = self.table.entry(text)
+        if entry is None and " " not in text:
+            entry = self.table.find(text)
+        if entry is None:
+            return None
+        ranking = self.table.levels["superordinate"][self.table.entry_ranking[entry]]
+        categories = {self.table.category_name[category]: category for category, _ in ranking}
+        chances = {name: chance / 1000 for name, (_, chance) in zip(categories, ranking, strict=True)}
+        shared = [name for name in chances if name in self._columns][: 2 * PART_OFFERS]
+        columns, weights = [self._columns[name] for name in shared], [chances[name] for name in shared]
+        return Part(text, entry, chances, categories, columns, weights)
+
+    def _parts(self, words: list[str], whole: str) -> list[Part]:
+        """For each word, the longest known phrase that ends in it. The text itself does not count."""
+        parts = []
+        for end in range(1, len(words) + 1):
+            phrases = (" ".join(words[start:end]) for start in range(max(end - LONGEST_PART, 0), end))
+            known = (self._part(phrase) for phrase in phrases if phrase != whole and len(phrase) > 2)
+            parts.append(next(filter(None, known), NO_PART))
+        return parts
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return self.table.store.strings("common").all
+
+    def _slip_for(self, folded: str) -> tuple[Part, int]:
+        """The commonest known entry within a slip or two of the text, and the number of slips."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        first = bisect_left(self._spellings, folded[0])
+        alike = self._spellings[first : bisect_left(self._spellings, chr(ord(folded[0]) + 1), first)]
+        most = 1 if len(folded) < LONG_WORD else 2
+        hits = process.extract(folded, alike, scorer=OSA.distance, score_cutoff=most, limit=None)
+        near = [(self._part(text) or NO_PART, slips) for text, slips, _ in hits if slips]
+        return max(near, key=lambda hit: (-hit[1], self.table.entry_zipf[hit[0].entry]), default=(NO_PART, 0))
+
+    def __call__(self, texts: Sequence[str], batch: Encoded) -> Iterator[Offer]:
+        """An offer for each text of a batch that the encoder made from `texts`."""
+        count = min(ENCODER_OFFERS, batch.log_p.shape[1])
+        likeliest = np.argpartition(batch.log_p, -count, axis=1)[:, -count:].tolist()
+        for position, log_p, columns in zip(batch.positions, batch.log_p, likeliest, strict=True):
+            yield self._offer(texts[position], batch.tokens, log_p.data, columns)
+
+    def _offer(self, text: str, tokens: int, log_p: memoryview, columns: list[int]) -> Offer:
+        def agreement(part: Part) -> float:
+            return sum(weight * exp(log_p[column]) for column, weight in zip(part.columns, part.weights, strict=True))
+
+        folded, entry_name, zipf = fold(text), self.table.entry_name, self.table.entry_zipf
+        phrase = parse(folded)
+        clauses = [self._parts(words[:MOST_WORDS], folded) for words in phrase.clauses[:3]] or [[NO_PART]]
+        parts = [part for clause in clauses for part in clause]
+        known = [part for part in parts if part is not NO_PART]
+        head, best = clauses[0][-1], max(known, key=agreement, default=NO_PART)
+        slip, slips = NO_PART, 0
+        if len(folded) >= SHORTEST_TYPO and len(parts) <= 2 and (len(known) < len(parts) or len(parts) == 1):
+            slip, slips = self._slip_for(folded)
+        last = self._part(head.text.rpartition(" ")[2]) if head is not NO_PART else None
+        hint = self._part(phrase.hint) if phrase.hint else None
+        head_names = {entry_name[part.entry] for part in (head, last) if part and part is not NO_PART}
+        part_names = {entry_name[part.entry] for part in known}
+        hint_name = entry_name[hint.entry] if hint else NOTHING
+
+        names = {self._column_names[column] for column in columns} - self._unkind
+        for part in head, best, slip:
+            names.update(list(part.chances)[:PART_OFFERS])
+        names |= head_names | {hint_name, NOTHING}
+        if best is not NO_PART:
+            names.add(entry_name[best.entry])
+
+        top = max(log_p[column] for column in columns)
+        about_text = [
+            top / 3,
+            log_p[0] / 6,
+            log(len(parts)),
+            log(tokens / (len(parts) + 2)),
+            len(known) / len(parts),
+            text.istitle(),
+            log(agreement(head) + 0.01) / 2,
+            log(agreement(best) + 0.01) / 2,
+            len(head.text) / len(folded),
+            zipf[slip.entry] / 40 if slips else 0,
+            slips,
+            log(len(folded)) / 2,
+        ]
+        ordered, features = sorted(names), []
+        for name in ordered:
+            column = self._columns.get(name)
+            own = UNLIKELY if column is None else max(log_p[column], UNLIKELY)
+            features.append([
+                own / 3,
+                exp(own - top),
+                column is None,
+                name == NOTHING,
+                head.chances.get(name, 0) ** 0.5,
+                best.chances.get(name, 0) ** 0.5,
+                slip.chances.get(name, 0) ** 0.5,
+                name != NOTHING and name in head_names,
+                name != NOTHING and name in part_names,
+                name != NOTHING and name == hint_name,
+                *about_text,
+            ])  # fmt: skip
+        return Offer(ordered, features, (head, best, slip))
+
+
+class Guesser:
+    def __init__(self, offers: Offers, path: Path) -> None:
+        self.offers, store = offers, Store(path, "guess")
+        if store.meta["names"] != offers.table.store.digest:
+            raise KindofError(f"{path} was made for other names; rebuild it")
+        self._hidden_bias, self._output = store.array("hidden_bias"), store.array("output")
+        self._hidden = store.array("hidden").reshape(-1, len(self._output))
+        self._output_bias = store.array("output_bias")
+
+    def _chances(self, features: list[list[float]]) -> Floats:
+        hidden = np.maximum(np.array(features) @ self._hidden + self._hidden_bias, 0)
+        return 1 / (1 + np.exp(-(hidden @ self._output + self._output_bias)))
+
+    def batches(self, texts: Sequence[str]) -> Iterator[tuple[Encoded, list[Guess]]]:
+        """The encoder's batches of these texts, each with its guesses."""
+        for batch in self.offers.encoder.batches(texts):
+            offers = list(self.offers(texts, batch))
+            chances = iter(self._chances([row for offer in offers for row in offer.features]).tolist())
+            yield batch, [_guess(offer, [next(chances) for _ in offer.names]) for offer in offers]
+
+    def __call__(self, texts: Sequence[str]) -> list[Guess]:
+        """A guess for each text, none of which may be blank."""
+        found: dict[int, Guess] = {}
+        for batch, guesses in self.batches(texts):
+            found.update(zip(batch.positions, guesses, strict=True))
+        return [found[position] for position in range(len(texts))]
+
+
+def _guess(offer: Offer, chances: list[float]) -> Guess:
+    ranked = sorted(zip(chances, offer.names, strict=True), reverse=True)
+    best = ranked[0][1]
+    if best == NOTHING:
+        return Guess([])
+    slip = offer.parts[-1]
+    part = next((part for part in offer.parts if best in list(part.chances)[:PART_OFFERS]), NO_PART)
+    if part is slip and slip is not NO_PART:
+        # A slip has the names of the word that was meant, and is as sure of them together as the network is.
+        sureness = min(sum(chance for chance, name in ranked if name in slip.chances) / sum(slip.chances.values()), 1)
+        ranked = [(sureness * chance, name) for name, chance in slip.chances.items()]
+    # A name's own id is its usual category.
+    rounded = [(part.categories.get(name, name), round(1000 * chance)) for chance, name in ranked if name != NOTHING]
+    kept = rounded[:MOST_CANDIDATES]
+    return Guess(kept) if part is NO_PART else Guess(kept, part.text, part.entry)
+
+
+@cache
+def shipped_guesser() -> Guesser:
+    return Guesser(Offers(shipped_names(), shipped_encoder()), SNAPSHOTS / "guess.kindof")
