@@ -123,6 +123,7 @@ def test_a_lexicon_with_no_way_to_any_link_is_refused(cli, tmp_path):
         ("arbol", "árbol"),
         ("plantas", "planta"),
         ("osos polares", "oso polar"),
+        ("un perro", "perro"),
         ("¿perros?", "perro"),
         ("n02084071", "perro"),
     ],
@@ -160,7 +161,7 @@ def test_heads_stand_where_the_wordnet_has_them(spanish):
 
 def test_answers_are_compared_by_the_language_s_rules(spanish):
     taxonomy = open_wordnet(spanish)
-    folded = [fold_answer(text, taxonomy) for text in ("Árboles.", "años", "ano", "a bordo", "cactus")]
+    folded = [fold_answer(text, taxonomy) for text in ("Los árboles.", "años", "ano", "a bordo", "cactus")]
     assert folded == ["árbol", "año", "ano", "a bordo", "cactus"]
 
 

@@ -17,10 +17,11 @@ def fold_answer(text: str, taxonomy: Taxonomy) -> str:
 
     Two answers match if they fold to the same text, so synonyms do not. `taxonomy` says what is a plural of what.
     The result is for comparing, and not for showing: "news" comes back as "new".
-    Only English has its articles and lead-ins removed.
+    Only English has its lead-ins removed.
     """
     if not taxonomy.is_english:
-        words = taxonomy.grammar.trim(taxonomy.fold(text)).replace("-", " ").split()
+        grammar = taxonomy.grammar
+        words = grammar.without_article(grammar.trim(taxonomy.fold(text))).replace("-", " ").split()
         return " ".join(_uninflected(word, taxonomy) for word in words)
     phrase = without_lead_in(fold(trim(fold(text)).replace("-", " ")))
     return " ".join(_singular(word, taxonomy) for word in phrase.split())

@@ -14,6 +14,24 @@ from kindof.lexicon import spelling
 ENGLISH = "en"
 MOST_COMBINATIONS = 64
 """Where the forms of a compound's words combine in more ways than this, only one word changes at a time."""
+ARTICLES = {
+    "ca": "un |una |el |la |els |les |l'",
+    "da": "en |et ",
+    "de": "ein |eine |der |die |das ",
+    "el": "ένας |μια |μία |ένα |ο |η |το |οι |τα ",
+    "en": "a |an |the ",
+    "es": "un |una |unos |unas |el |la |los |las ",
+    "fr": "un |une |des |le |la |les |l'",
+    "gl": "un |unha |o |a |os |as ",
+    "it": "un |uno |una |un'|il |lo |la |i |gli |le |l'",
+    "nb": "en |ei |et ",
+    "nl": "een |de |het ",
+    "nn": "ein |ei |eit ",
+    "pt": "um |uma |o |a |os |as ",
+    "ro": "un |o ",
+    "sv": "en |ett ",
+}
+"""By language, a pattern for the articles that may stand before a noun."""
 # Variants of one character: typographic quotes and dashes, a ligature, and two ways of encoding a letter.
 _VARIANTS = str.maketrans({**spelling.QUOTES, "œ": "oe", "ş": "ș", "ţ": "ț"})
 # The vowel points of Hebrew and Arabic, which dictionaries write and people leave out; and Arabic's stretching line.
@@ -76,7 +94,8 @@ class Language(ABC):
         """Without the punctuation around it."""
 
     def without_article(self, word: str) -> str:
-        return word
+        articles = ARTICLES.get(self._store.meta.get("language", ENGLISH))
+        return re.sub(f"^(?:{articles})", "", word) if articles else word
 
     def accented(self, word: str) -> list[str]:
         """The lemmas that this is, typed without their accents."""
@@ -102,9 +121,6 @@ class English(Language):
 
     def trim(self, word: str) -> str:
         return spelling.trim(word)
-
-    def without_article(self, word: str) -> str:
-        return re.sub(r"^(an?|the) ", "", word)
 
     def heads(self, phrase: str) -> Iterator[str]:
         parts = spelling.head_phrase(phrase)

@@ -40,8 +40,11 @@ def find(taxonomy: Taxonomy, text: str, *, heads: bool = False) -> Match:
         return Match(word_senses(taxonomy, words))
     if heads:
         for head in grammar.heads(grammar.trim(re.split(_ASIDE, word)[0])):
-            if words := find_words(taxonomy, head):
-                return Match(word_senses(taxonomy, words), head=head)
+            senses = word_senses(taxonomy, find_words(taxonomy, head))
+            if not taxonomy.is_english:  # Where heads come first, that of a name is often only a forename.
+                senses = [member for member in senses if not taxonomy.proper[taxonomy.member_synset[member]]]
+            if senses:
+                return Match(senses, head=head)
     raise UnknownNounError(f"not a noun in {taxonomy.edition}" if word else "empty")
 
 
