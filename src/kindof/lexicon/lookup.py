@@ -33,19 +33,24 @@ def find(taxonomy: Taxonomy, text: str, *, heads: bool = False) -> Match:
     """Look up a word or an id. With `heads`, an unknown compound is found through its head."""
     if len(text) > MAX_LENGTH:
         raise UnknownNounError(f"longer than {MAX_LENGTH} characters")
-    word, grammar = taxonomy.fold(text), taxonomy.grammar
+    word = taxonomy.fold(text)
     if taxonomy.words.find(word) is None and (member := find_id(taxonomy, word)) is not None:
         return Match([member], exact=True)
     if words := find_words(taxonomy, word):
         return Match(word_senses(taxonomy, words))
     if heads:
-        for head in grammar.heads(grammar.trim(re.split(_ASIDE, word)[0])):
+        for head in taxonomy.grammar.heads(without_aside(taxonomy, word)):
             senses = word_senses(taxonomy, find_words(taxonomy, head))
             if not taxonomy.is_english:  # Where heads come first, that of a name is often only a forename.
                 senses = [member for member in senses if not taxonomy.proper[taxonomy.member_synset[member]]]
             if senses:
                 return Match(senses, head=head)
     raise UnknownNounError(f"not a noun in {taxonomy.edition}" if word else "empty")
+
+
+def without_aside(taxonomy: Taxonomy, word: str) -> str:
+    """A folded text up to any comma or opening bracket."""
+    return taxonomy.grammar.trim(re.split(_ASIDE, word)[0])
 
 
 def word_senses(taxonomy: Taxonomy, words: list[int]) -> list[int]:
