@@ -197,10 +197,21 @@ def test_own_counts_make_pmi_applicable(cli, spanish, tmp_path):
     assert Resources(taxonomy, "es.kindof").frequency(words).tolist() == [10, 0]
 
 
+def test_count_finds_a_noun_after_an_apostrophe_and_keeps_vowel_signs(cli, tmp_path):
+    words = {"animal.n.01": "abere", "rat.n.01": "หนู", "dog.n.01": "หน"}
+    lexicon = write_translation(tmp_path / "eu.xml", "eu", words)
+    (tmp_path / "a.txt").write_text("l'abere d’abere หนู หนู หน\n", "utf-8")
+    cli("count", "a.txt", "--jobs", 1, "--wordnet", lexicon, "-o", "eu.kindof")
+    taxonomy = open_wordnet(lexicon)
+    ids = pd.Series([taxonomy.words.find(word) for word in words.values()])
+    assert Resources(taxonomy, "eu.kindof").frequency(ids).tolist() == [2, 2, 1]
+
+
 def test_the_other_commands(cli, spanish, tmp_path):
     (tmp_path / "words.csv").write_text("word\naños\nroble\n", "utf-8")
     labelled = cli("label", "words.csv", "--column", "word", "--wordnet", spanish).stdout
     assert [line.split(",")[1] for line in labelled.splitlines()] == ["kind", "período", "árbol"]
+    assert "período" in cli("study", "create", "s.db", "--words", "words.csv", "--wordnet", spanish, "--dry-run").stdout
     assert "is not English" in cli("rank", "oso", "--wordnet", spanish, "--ranker", "combined", status=1).stderr
 
 

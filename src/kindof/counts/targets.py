@@ -22,7 +22,7 @@ from kindof.lexicon.editions import cache_path
 from kindof.lexicon.taxonomy import Taxonomy
 
 # Raise this when the same wordnet would give other forms, tokens or pairs, so that cached ones are made again.
-_REVISION = 1
+_REVISION = 2
 _TRIE_ARRAYS = ("edge_nodes", "edge_tokens", "terms", "term_starts")
 
 

@@ -1,7 +1,8 @@
 """Cutting text into words, and words into tokens.
 
 A *word* is whatever lies between spaces. A *token* is a folded run of letters and digits, a possessive ending, or a
-mark that no compound runs across. So the word `Oak-tree's,` has the tokens `oak`, `tree`, `'s` and `,`.
+mark that no compound runs across. So the word `Oak-tree's,` has the tokens `oak`, `tree`, `'s` and `,`. In any
+language but English an apostrophe parts tokens, so that `l'arbre` holds `arbre`.
 """
 
 import re
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kindof.core.arrays import Ints
+from kindof.lexicon.language import ENGLISH, fold_of
 
 Fold = Callable[[str], str]
 """A wordnet's way of spelling, `Taxonomy.fold`. On ASCII letters it must only lower the case."""
@@ -25,6 +27,9 @@ _WIDE_SPACES = [space for space in _SPACES if not space.isascii()]
 _ASCII_SPACES = bytes(ord(" ") if code < 128 and chr(code).isspace() else code for code in range(256))
 _MARKS = '.,;:!?()[]"'
 _TOKEN = re.compile(rf"[^\W_]+(?:'(?!s\b)[^\W_]+)*|'s\b|[{re.escape(_MARKS)}]")
+# Accents that have no letter of their own, and the vowel signs of India's scripts and Thai. \w leaves them out.
+_SIGNS = r"\u0300-\u036f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"
+_TOKEN_OUTSIDE_ENGLISH = re.compile(rf"(?:[^\W_]|[{_SIGNS}])+|[{re.escape(_MARKS)}]")
 _END = "\0"
 """Follows each string's tokens when many are done as one text."""
 _NOT_IN_TOKENS = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in _MARKS + "'" + _END))
@@ -89,7 +94,8 @@ def tokenise(strings: pa.Array, fold: Fold) -> tuple[pa.Array, Ints]:
     `_TOKEN` defines them, but is slow. It is needed only for strings with an apostrophe or a character outside ASCII.
     """
     is_hard = pc.or_(pc.invert(pc.ascii_is_printable(strings)), pc.match_substring(strings, "'"))
-    spaced = [" ".join(_TOKEN.findall(fold(each))) for each in strings.filter(is_hard).to_pylist()]
+    token = _TOKEN if fold is fold_of(ENGLISH) else _TOKEN_OUTSIDE_ENGLISH
+    spaced = [" ".join(token.findall(fold(each))) for each in strings.filter(is_hard).to_pylist()]
     strings = pc.replace_with_mask(strings, is_hard, pa.array(spaced, strings.type))
     [joined] = pc.binary_join(pa.ListArray.from_arrays([0, len(strings)], strings), pa.scalar(_END, strings.type))
     text = (joined.as_py() + _END).encode().translate(_LOWER_AND_SPACE)

@@ -39,7 +39,7 @@ def utility_in_parent(taxonomy: Taxonomy) -> Floats:
     return compare(below, below, first_parents(taxonomy), attributes(taxonomy)).cu_partition().round(DIGITS)
 
 
-@feature(reads_glosses=True)
+@feature(reads_glosses=True, requires=english_glosses)
 def CU_parent(pairs: pd.DataFrame, resources: Resources) -> Floats:
     """The same as CU, with the candidate's parent as the context population, and synsets weighted by their use."""
     return utility_in_parent(resources.taxonomy)[pairs["candidate"]]
