@@ -199,3 +199,10 @@ def test_a_title_and_empty_rows_stay(cli):
 def test_what_cannot_be_done(options, message):
     with pytest.raises(kindof.KindofError, match=message):
         kindof.cluster(pd.DataFrame({"p": list("aab"), "w": 0, "a_cluster": None}), **options)
+
+
+def test_a_row_for_each_item_and_feature_is_refused_but_a_short_table_is_not():
+    listed = pd.DataFrame([(f"a{at}", f"f{(at + step) % 7}") for at in range(12) for step in range(3)], columns=[*"pq"])
+    with pytest.raises(kindof.KindofError, match="a row for each pair"):
+        kindof.cluster(listed)
+    assert kindof.cluster(listed[:9], 2)["cluster"].nunique() == 2

@@ -26,6 +26,8 @@ FEW = 3
 """This many values say nothing of what a column is: three items may well have three colours."""
 NAMES_SHARE = 0.75
 """Names are distinct in more than this share of rows. Some repeats are allowed, as real lists have them."""
+SHORT = 30
+"""In so few rows, with no categories to go by, two columns may repeat no pair of values by chance."""
 _CLASS_HEADER = re.compile(r"class(es)?|label|target|type|kind|category|group|species|(.*[ _])?cluster([ _]\d+)?")
 _NO_HEADER = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -142,7 +144,8 @@ def _refuse_listed_features(attributes: list[Column], category: Ints | None, nam
         owners.append(Column("category", list(map(str, np.unique(category))), category))
     pairs = [(item, feature) for feature in headed for item in owners if item is not feature]
     # Under other headers the shape shows only in a narrow table: an item, a feature, and perhaps a value.
-    if len(attributes) <= FEW:
+    may_be_chance = category is None and all(len(column.codes) <= SHORT for column in attributes)
+    if len(attributes) <= FEW and not may_be_chance:
         words = [
             each for each in attributes if len(each.values) >= FEW and not any(map(_NUMBER.fullmatch, each.values))
         ]
