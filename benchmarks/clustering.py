@@ -32,7 +32,7 @@ Method = Callable[[pd.DataFrame, int, int], np.ndarray]
 
 
 def ours(attributes: pd.DataFrame, groups: int | None, _seed: int = 0) -> np.ndarray:
-    return kindof.cluster(attributes.fillna("?"), groups)["cluster"].to_numpy()
+    return kindof.cluster(attributes, groups)["cluster"].to_numpy()
 
 
 def k_means(attributes: pd.DataFrame, groups: int, seed: int) -> np.ndarray:
@@ -67,7 +67,8 @@ def read_sets(folder: Path) -> dict[str, tuple[pd.DataFrame, pd.Series]]:
         "soybean": rows("soybean.csv"),
         "zoo": rows("zoo.arff").iloc[:, 1:],
         "votes, ? as a value": votes.replace("?", "neither"),
-        "votes, ? as missing": votes.mask(votes == "?"),
+        # One member cast no vote at all, which COBWEB cannot take.
+        "votes, ? as missing": votes.mask(votes == "?").dropna(thresh=2),
     }
     return {name: (frame.iloc[:, :-1], frame.iloc[:, -1]) for name, frame in sets.items()}
 
