@@ -174,7 +174,7 @@ def test_evaluate_uses_no_english_counts(cli, spanish, tmp_path):
     (tmp_path / "gold.csv").write_text("word,answer,votes\nperro,animales,9\nroble,árbol,5\naño,período,4\n", "utf-8")
     result = json.loads(cli("evaluate", "gold.csv", "--wordnet", spanish, "--format", "json").stdout)
     assert (result["nouns"], result["open"]["rankers"]["default"]["top"]) == (3, 100)
-    assert {"PMI", "LR", "CU"} <= result["not_applicable"].keys()
+    assert {"PMI", "LR", "CU", "CU_parent"} <= result["not_applicable"].keys()
     assert "FR" in result["rankers"]
     assert result["coverage"]["counts"].startswith("wordfreq")
 
