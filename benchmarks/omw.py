@@ -48,7 +48,7 @@ def lexicon(short: str, tables: Path, ilis: dict[str, str]) -> Any:
         synset, part_of_speech, members = f"{prefix}-{offset}", offset[-1], []
         for text in dict.fromkeys(lemmas):
             lemma = {"writtenForm": text, "partOfSpeech": part_of_speech}
-            new = {"id": f"{prefix}-w{len(entries)}", "lemma": lemma, "senses": [], "meta": None}
+            new: Any = {"id": f"{prefix}-w{len(entries)}", "lemma": lemma, "senses": [], "meta": None}
             entry = entries.setdefault((text, part_of_speech), new)
             members.append(f"{entry['id']}-{offset}")
             entry["senses"].append({"id": members[-1], "synset": synset, "meta": None})

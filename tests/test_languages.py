@@ -156,7 +156,17 @@ def test_folding_twice_changes_nothing(text):
 
 def test_heads_stand_where_the_wordnet_has_them(spanish):
     assert kindof.rank("oso polar", wordnet=spanish).answer == "oso"
-    assert kindof.rank("roble perro", wordnet=spanish).head == "roble"
+    guessed = kindof.rank("roble perro", wordnet=spanish)
+    assert (guessed.answer, guessed.source, guessed.candidates[1].word) == ("roble", "guessed", "árbol")
+    assert kindof.rank("roble (viejo)", wordnet=spanish).answer == "árbol"
+
+
+def test_english_readings_are_not_applied(spanish):
+    assert kindof.rank("NIL", wordnet=spanish).answer == "entidad"
+    assert not kindof.rank("N/A", wordnet=spanish)
+    assert kindof.rank("año.n.01", wordnet=spanish).answer == "período"
+    with pytest.raises(kindof.KindofError, match="only in English"):
+        kindof.rank("perro", context="el perro ladra", wordnet=spanish)
 
 
 def test_answers_are_compared_by_the_language_s_rules(spanish):
@@ -212,6 +222,7 @@ def test_the_other_commands(cli, spanish, tmp_path):
     labelled = cli("label", "words.csv", "--column", "word", "--wordnet", spanish).stdout
     assert [line.split(",")[1] for line in labelled.splitlines()] == ["kind", "período", "árbol"]
     assert "período" in cli("study", "create", "s.db", "--words", "words.csv", "--wordnet", spanish, "--dry-run").stdout
+    assert "herramienta" in cli("explain", "martillo", "--wordnet", spanish).stdout
     assert "is not English" in cli("rank", "oso", "--wordnet", spanish, "--ranker", "combined", status=1).stderr
 
 

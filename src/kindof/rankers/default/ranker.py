@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from kindof.lexicon.editions import builtin_taxonomy
-from kindof.lexicon.lookup import UnknownNounError
+from kindof.lexicon.lookup import UnknownNounError, without_aside
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.base import Candidate, Firsts, Query, Ranker, Ranking
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import shipped_names
-from kindof.rankers.default.senses import as_ranking, interpret
+from kindof.rankers.default.senses import Interpretation, as_ranking, interpret
 from kindof.rankers.default.table import open_table
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 INHERITED = (
     "this sense is not in the edition that the ranker was built on, so it takes the scores of its nearest relatives"
 )
+HEAD_SHARE = 0.5
+"""In another language, the probability that an unknown compound is called a kind of its own head."""
 
 
 class DefaultRanker(Ranker):
@@ -36,6 +38,8 @@ class DefaultRanker(Ranker):
         """With `ancestors`, `rank` answers only with a WordNet ancestor of a known noun."""
         self.taxonomy, self._level, self._ancestors = taxonomy, level, ancestors
         self.language = taxonomy.language
+        if not taxonomy.is_english:
+            self.fitted_on = f"{self.fitted_on}, in English; how it is carried over, on the training words of jdm"
         self.table = open_table(taxonomy, level)
         is_builtin = taxonomy.store.digest == builtin_taxonomy().store.digest
         self.namer = Namer(shipped_names(), level) if is_builtin and not ancestors else None
@@ -53,7 +57,21 @@ class DefaultRanker(Ranker):
         except UnknownNounError as error:
             return Ranking(error=str(error))
         candidates = tuple(self._candidate(row, probability) for row, probability in meant.rows)
+        if self._is_kind_of_head(query.text, meant.match.head):
+            candidates = self._with_head_first(meant, candidates)
         return as_ranking(self.taxonomy, meant, candidates, INHERITED if self.table.inherited[meant.member] else None)
+
+    def _is_kind_of_head(self, text: str, head: str | None) -> bool:
+        """A lapin nain is a kind of lapin, though "lapin (animal)" is not. The basic level already offers the head."""
+        taxonomy = self.taxonomy
+        if head is None or taxonomy.is_english or self._level == "basic":
+            return False
+        return head != without_aside(taxonomy, taxonomy.fold(text)).replace("-", " ")
+
+    def _with_head_first(self, meant: Interpretation, above: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+        taxonomy, synset = self.taxonomy, self.taxonomy.member_synset[meant.member]
+        head = Candidate(taxonomy.label(synset), taxonomy.names[synset], HEAD_SHARE, taxonomy.lemmas[meant.member])
+        return (head, *(each._replace(probability=round(each.probability * (1 - HEAD_SHARE), 3)) for each in above))
 
     def _candidate(self, row: int, probability: float) -> Candidate:
         taxonomy, synset = self.taxonomy, self.table.candidates.values[row]

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from kindof.core.errors import KindofError
 from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.lookup import MAX_LENGTH, Match, UnknownNounError, find, find_id
 from kindof.lexicon.spelling import fold
@@ -38,9 +39,12 @@ def interpret(table: AnswerTable, query: Query, *, heads: bool = True) -> Interp
     Raises `UnknownNounError` for a text that is no noun, or has nothing above it.
     """
     taxonomy = table.taxonomy
+    if query.context and not taxonomy.is_english:
+        raise KindofError(f"a context can be read only in English, and {taxonomy.edition} is not; leave it out")
     member = given_member(taxonomy, query.text, query.sense) if query.sense else member_by_id(taxonomy, query.text)
     if member is None:
-        require_thing(query.text, any_script=True)
+        if not _is_word_of_another_language(taxonomy, query.text):
+            require_thing(query.text, any_script=True)
         match = find(taxonomy, query.text, heads=heads)
     else:
         match = Match([member], exact=True)
@@ -53,6 +57,13 @@ def interpret(table: AnswerTable, query: Query, *, heads: bool = True) -> Interp
     if not rows:
         raise UnknownNounError(f"nothing lies above {taxonomy.names[taxonomy.member_synset[member]]}")
     return Interpretation(match, priors, member, rows)
+
+
+def _is_word_of_another_language(taxonomy: Taxonomy, text: str) -> bool:
+    """Whether a text is, letter for letter, a lemma that English rules must not take for a placeholder: German Null."""
+    if taxonomy.is_english or not text.isalpha():
+        return False
+    return any(taxonomy.lemmas[member] == text for member in senses_of(taxonomy, text))
 
 
 @lru_cache(maxsize=8)
@@ -84,7 +95,7 @@ def member_by_id(taxonomy: Taxonomy, text: str) -> int | None:
     """The member that a synset name, a sense key or an offset names; None if the text is no id."""
     if len(text) > MAX_LENGTH:
         raise UnknownNounError(f"longer than {MAX_LENGTH} characters")
-    folded = fold(text)
+    folded = taxonomy.fold(text)
     return None if _SHORT_NUMBER.fullmatch(folded) else find_id(taxonomy, folded)
 
 
@@ -100,7 +111,7 @@ def require_thing(text: str, *, any_script: bool = False) -> None:
 
 def given_member(taxonomy: Taxonomy, text: str, sense: str) -> int:
     """The text in the sense that an id names. If the text is not one of its lemmas, the id alone decides."""
-    named = find_id(taxonomy, fold(sense))
+    named = find_id(taxonomy, sense)
     if named is None:
         raise UnknownNounError("unknown sense: not a synset name, an offset or a sense key")
     synset = taxonomy.member_synset[named]
