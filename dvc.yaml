@@ -44,8 +44,8 @@ stages:
     metrics: [eval/results/summary.json]
   agreement:
     cmd: ${python} pipeline/agreement.py
-    params: [agreement]
-    deps: [data/work/code/agreement, data/work/pairs]
+    params: [wordnet, agreement]
+    deps: [data/work/code/agreement, data/inputs, data/work/pairs]
     outs: [eval/results/agreement.json]
   utility:
     cmd: ${python} pipeline/utility.py
@@ -53,8 +53,8 @@ stages:
     outs: [eval/results/utility.json]
   report:
     cmd: ${python} pipeline/report.py
-    params: [wordnet, counts]
-    deps: [data/work/code/report, data/inputs, data/work/sample.json,
+    params: [wordnet, counts, features]
+    deps: [data/work/code/report, data/inputs, data/work/sample.json, data/work/gold, features,
            eval/results/metrics.json, eval/results/agreement.json, eval/results/utility.json]
     outs: [eval/results/report.html]
 

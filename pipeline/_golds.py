@@ -21,11 +21,15 @@ def users_files(folder: str) -> list[Path]:
 def write_standard(standard: GoldStandard) -> None:
     write(standard.answers, WORK / "gold" / standard.name / "answers.parquet")
     write(standard.notes, WORK / "gold" / standard.name / "notes.json")
+    if standard.development is not None:
+        write(standard.development, WORK / "gold" / standard.name / "development.parquet")
 
 
 def read_standard(name: str) -> GoldStandard:
     folder = WORK / "gold" / name
-    return GoldStandard(name, read(folder / "answers.parquet"), name in ABOUT, tuple(read(folder / "notes.json")))
+    development = read(file) if (file := folder / "development.parquet").exists() else None
+    notes = tuple(read(folder / "notes.json"))
+    return GoldStandard(name, read(folder / "answers.parquet"), name in ABOUT, notes, development)
 
 
 def standards() -> Iterator[GoldStandard]:

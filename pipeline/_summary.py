@@ -14,21 +14,22 @@ def write_summary(metrics: dict[str, Any]) -> None:
     """`metrics` has each gold's result. The table is of one gold, and the plots are of all."""
     gold = _chosen_gold(metrics)
     result = metrics[gold]
+    titles = {name: f"{name} (model-labelled)" if each["model_labelled"] else name for name, each in metrics.items()}
     # A gold of ratings has no Top.
     title, part, measure = ("Top", "open", "top") if result["open"] else ("Spearman", "ratings", "spearman")
     rankers = result[part]["rankers"]
     with_parameters = [name for name, plugin in result["plugins"].items() if plugin and plugin["params"]]
     shown = [name for name in [*STANDARD, *result["predictions"], *with_parameters] if name in rankers]
     headline = {name: round(value, 2) for name in shown or rankers if (value := rankers[name][measure]) is not None}
-    write({f"{title}_on": gold, **headline}, RESULTS / "summary.json")
+    write({f"{title}_on": titles[gold], **headline}, RESULTS / "summary.json")
     tops = [
-        {"gold": name, "ranker": ranker, "top": figures["top"], "name": f"{name}: {ranker}"}
+        {"gold": name, "ranker": ranker, "top": figures["top"], "name": f"{titles[name]}: {ranker}"}
         for name, each in metrics.items()
         for ranker, figures in (each["open"]["rankers"].items() if each["open"] else ())
     ]
     write(tops, RESULTS / "plots" / "open.json")
     bars = [
-        {"gold": name, "ranker": ranker, "ra": figures["ra"], "em": figures["em"], "name": f"{name}: {ranker}"}
+        {"gold": name, "ranker": ranker, "ra": figures["ra"], "em": figures["em"], "name": f"{titles[name]}: {ranker}"}
         for name, each in metrics.items()
         for ranker, figures in each["rankers"].items()
     ]

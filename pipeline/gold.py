@@ -7,10 +7,11 @@ from _golds import users_files, write_standard
 from _stage import DEVELOPMENT, FETCHED, WORK, param, run, taxonomy
 
 from kindof.core.errors import KindofError
+from kindof.core.terminal import note
 from kindof.gold import semeval
 from kindof.gold.human import READERS, SETS
 from kindof.gold.sample import sample_answers
-from kindof.gold.sources import ABOUT, SHIPPED, GoldStandard, gold_name, named_answers, open_gold
+from kindof.gold.sources import ABOUT, SHIPPED, GoldStandard, gold_name, model_choice, named_answers, open_gold
 from kindof.gold.table import Layout
 
 LAYOUT_KEYS = {"shape": str, "prompt": str, "ignore": list, "separators": str, "sheet": str, "encoding": str}
@@ -25,6 +26,9 @@ def main() -> None:
         **{name: named_answers(name, FETCHED) for name in fetched_sets()},
     }
     golds = {name: GoldStandard(name, answers, named=True) for name, answers in built_in.items()}
+    if labelled := model_choice(wordnet, sample):
+        golds[labelled.name] = labelled
+    note(f"model_choice is model-labelled. {labelled.notes[0] if labelled else 'It covers none of this sample.'}")
     columns, layouts = param("gold.columns", dict), param("gold.layout", dict)
     for file in users_files("eval/gold"):
         if file.name.endswith(semeval.HYPERNYMS) and semeval.pair_of(file):

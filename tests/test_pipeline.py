@@ -68,6 +68,8 @@ def test_a_fresh_clone_computes_everything_once_and_stays_clean(clone):
 def test_the_report_and_dvcs_own_commands(clone):
     report = clone.read("report.html")
     assert all(each in report for each in ["flatters SD", "kindof fetch", ">holds<", ">differs<", ">cannot be tested<"])
+    assert all(each in report for each in [">too little data<", "13.9 million words", "model_choice (model-labelled)"])
+    assert "a ranker was not run" not in report
     assert not re.search(r'(src|href)="(?!data:|#)|<script', report)
     metrics = clone.run("dvc", "metrics", "show")
     assert "boosted" in metrics
@@ -220,9 +222,9 @@ def test_a_study_in_a_browser_and_a_new_extractor_reach_the_report(clone, chromi
     assert metrics["lab"]["open"]["rankers"]["llm"]["top"] == pytest.approx(100 / 6, abs=0.01)
     assert "llm_place" in clone.read("tidy.csv").partition("\n")[0]
     assert all("mine" in result["rankers"] and "mine" in result["weights"] for result in metrics.values())
-    assert all(
-        each in report for each in ["Table 2 for lab", "Figure 2 for lab", "<th>lab (6)</th>", "100.0% of 6 nouns"]
-    )
+    before = json.loads(clone.first_results[0])
+    assert all(metrics[gold]["rankers"]["combined_six"] == before[gold]["rankers"]["combined_six"] for gold in before)
+    assert all(each in report for each in ["Table 2 for lab", "Figure 2 for lab", "lab (6 nouns)", "100.0% of 6 nouns"])
 
 
 @pytest.mark.slow

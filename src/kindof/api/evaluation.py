@@ -81,7 +81,7 @@ def evaluate(
     scores = score_rankers(
         standard, nouns, words, table, registry, [*STANDARD, *_several(ranker), *systems], ablate=ablate
     )
-    result = Evaluation(measure(standard, nouns, words, scores, taxonomy), agreement=gold_agreement(nouns))
+    result = Evaluation(measure(standard, nouns, words, scores, taxonomy), agreement=gold_agreement(nouns, taxonomy))
     if export is not None:
         write_export(tidy_table(standard.name, nouns, words, table, scores, taxonomy), export)
     return result

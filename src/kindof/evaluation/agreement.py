@@ -1,6 +1,7 @@
 """Do people agree on a noun's superordinate? Valid only where each made one choice from the candidates."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,9 @@ from scipy.signal import convolve
 from scipy.stats import binom, poisson
 
 from kindof.core.arrays import Ints
+from kindof.gold import model_labels
 from kindof.gold.votes import Gold
+from kindof.lexicon.taxonomy import Taxonomy
 
 ALPHA = 0.05
 MAX_VOTES = 100_000
@@ -75,18 +78,21 @@ def analyse(nouns: Iterable[tuple[str, dict[str, int]]], trials: int = 10_000, s
                 "votes": {label: each for label, each in by_label.items() if each},
             })  # fmt: skip
 
-    def mean(key: str) -> float | None:
-        known = [row[key] for row in rows if row[key] is not None]
-        return _rounded(float(np.mean(known))) if known else None  # type: ignore[arg-type]
-
     return {
-        "nouns": len(rows),
-        "clear_favourite": mean("significant"),
-        **{key: mean(key) for key in ("kappa", "kappa_uniform", "p_exact")},
+        **_summary(rows),
         "histogram_all": _histogram(shares),
         "histogram_favourites": _histogram([row["share"] for row in rows]),
         "by_noun": rows,
     }
+
+
+def _summary(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def mean(key: str) -> float | None:
+        known = [row[key] for row in rows if row[key] is not None]
+        return _rounded(float(np.mean(known))) if known else None
+
+    means = {key: mean(key) for key in ("kappa", "kappa_uniform", "p_exact")}
+    return {"nouns": len(rows), "clear_favourite": mean("significant"), **means}
 
 
 def _rounded(value: float | None) -> float | None:
@@ -104,6 +110,8 @@ def why_not_choices(gold: Gold) -> str | None:
     ballots = gold.ballots[(gold.ballots["answer"] != "") & (gold.ballots["votes"] > 0)]
     totals = ballots.groupby("item")["votes"].sum()
     tasks = set(ballots["task"].str.lower())
+    if model_labels.TASK in tasks:
+        return "it is model-labelled, and so says nothing of how far people agree"
     if (ballots["votes"] % 1 != 0).any() or totals.max() > MAX_VOTES:
         return f"its votes are not counts of up to {MAX_VOTES:,} people"
     if totals.max() < 2:
@@ -117,15 +125,17 @@ def why_not_choices(gold: Gold) -> str | None:
     return None if totals.nunique() == 1 else "its nouns have unequal totals, and no participant or task column"
 
 
-def gold_agreement(gold: Gold, trials: int = 10_000, seed: int = 0) -> dict[str, Any]:
+def gold_agreement(gold: Gold, taxonomy: Taxonomy, trials: int = 10_000, seed: int = 0) -> dict[str, Any]:
+    """The paper's analysis of a gold of forced choices, also by supersense; for any other, why it does not apply."""
     if reason := why_not_choices(gold):
         return {"not_applicable": reason}
     votes = pd.Series(gold.votes["votes"].to_numpy(dtype=int), gold.pairs["label"])[gold.chosen]
     by_noun = votes.groupby(gold.votes["item"].to_numpy()[gold.chosen])
-    return analyse(
-        zip(
-            gold.nouns["word"], (dict(zip(each.index, each.tolist(), strict=True)) for _, each in by_noun), strict=True
-        ),
-        trials,
-        seed,
-    )
+    tallies = [dict(zip(each.index, each.tolist(), strict=True)) for _, each in by_noun]
+    found = analyse(zip(gold.nouns["word"], tallies, strict=True), trials, seed)
+
+    arrays, groups = taxonomy.arrays, defaultdict(list)
+    for row, synset in zip(found["by_noun"], arrays.member_synset[gold.nouns["member"]], strict=True):
+        row |= {"supersense": str(arrays.supersense_names[synset]), "proper": bool(arrays.proper[synset])}
+        groups[row["supersense"]].append(row)
+    return found | {"by_supersense": {name: _summary(groups[name]) for name in sorted(groups)}}

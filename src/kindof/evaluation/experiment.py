@@ -24,7 +24,7 @@ from kindof.gold.votes import Gold, resolve
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.ancestors import FeatureRanker
 from kindof.rankers.base import Origin, Ranker
-from kindof.rankers.fitted import Learner
+from kindof.rankers.fitted import Learner, Training
 from kindof.rankers.registry import STANDARD, Registry
 
 _SHOWN_NOTES = (
@@ -70,24 +70,27 @@ def score_rankers(
     features: pd.DataFrame,
     registry: Registry,
     rankers: Sequence[str | Ranker] = STANDARD,
+    learners: Sequence[Learner] = (),
     *,
     ablate: bool = False,
     fetched: Path | None = None,
 ) -> Scores:
     """Step 3: fit what must be fitted. Each extractor and the `rankers` score the pairs, and answer the words.
 
-    With `ablate`, so does each fitted ranker without each of its extractors.
+    So do any `learners` that the registry lacks. With `ablate`, so does each of the registry's own fitted rankers
+    without each of its extractors.
     """
     resources, taxonomy = registry.resources, registry.resources.taxonomy
     origin = origin_of(standard, taxonomy)
     own = [FeatureRanker(each, resources) for each in _own_extractors(standard, fetched)]
     entries = registry.lineup([*own, *rankers])
-    lineup = fit_lineup(entries, gold, origin, features, registry)
+    development = _development(standard, registry)
+    lineup = fit_lineup([*entries, *learners], gold, origin, features, registry, development)
     scores = score_gold(lineup, gold, features, taxonomy)
 
-    learners = [each for each in entries if isinstance(each, Learner)] if ablate else []
-    planned = list(ablations(learners, lineup.rankers))
-    ablated = fit_lineup([each.learner for each in planned], gold, origin, features, registry)
+    to_ablate = [each for each in entries if isinstance(each, Learner)] if ablate else []
+    planned = list(ablations(to_ablate, lineup.rankers))
+    ablated = fit_lineup([each.learner for each in planned], gold, origin, features, registry, development)
     scores.ablated = score_gold(ablated, gold, features, taxonomy).table
     scores.said, scores.asked_pairs = ask([*lineup.rankers, *ablated.rankers], open_gold, resources)
     scores.fitted = fitted_words([*lineup.rankers, *ablated.rankers], open_gold, taxonomy)
@@ -145,6 +148,15 @@ def _ablation(
         judge, table = Judge(gold), scores.table.join(scores.ablated)
         per_word.append({name: judge(table[name].to_numpy())[["ra", "em"]] for name in names})
     return summarise_ablation(ablated, per_word, resamples, seed)
+
+
+def _development(standard: GoldStandard, registry: Registry) -> Training | None:
+    """The gold's own development part, ready to learn from."""
+    if standard.development is None:
+        return None
+    gold, resources = resolve(standard.development, registry.resources.taxonomy), registry.resources
+    features = extract_cached(registry.extractors, gold.pairs, resources)
+    return Training(f"the development part of {standard.name}", gold, features, registry.extractors, resources)
 
 
 def _training_set(standard: GoldStandard, fetched: Path | None) -> pd.DataFrame | None:

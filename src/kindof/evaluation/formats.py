@@ -10,10 +10,9 @@ from tabulate import tabulate
 
 from kindof.core.errors import KindofError
 from kindof.core.terminal import printable
-from kindof.evaluation.sections import ANCESTOR_HEADERS, Score, Section, ancestor_section, general_notes, sections
+from kindof.evaluation.sections import Score, Section, general_notes, sections
 
 FORMATS = ("text", "json", "markdown", "latex")
-HEADERS = ANCESTOR_HEADERS
 SKIPPED_SHOWN = 10
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
           "<": r"\textless{}", ">": r"\textgreater{}", **{c: f"\\{c}" for c in "&%$#_{}"}}  # fmt: skip
@@ -67,15 +66,6 @@ class Evaluation(dict[str, Any]):
             yield Section(
                 heading, ["Line", "Word", "Answer", "Votes", "Reason"], [[*row.values()] for row in shown], []
             )
-
-    def heading(self) -> str:
-        return ancestor_section(self).heading
-
-    def rows(self) -> list[list[Any]]:
-        return ancestor_section(self).rows
-
-    def notes(self) -> list[str]:
-        return [*ancestor_section(self).notes, *general_notes(self)]
 
 
 def _plain_table(section: Section, style: str) -> str:

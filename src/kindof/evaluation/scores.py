@@ -19,6 +19,7 @@ from kindof.rankers.predictions import Predictions
 from kindof.rankers.registry import Registry
 
 MIN_NOUNS = 50
+MIN_DEVELOPMENT = 10
 
 
 @dataclass
@@ -63,13 +64,26 @@ class _UnfittableError(Exception):
 
 
 def fit_lineup(
-    entries: Sequence[Ranker | Learner], gold: Gold, origin: Origin, features: pd.DataFrame, registry: Registry
+    entries: Sequence[Ranker | Learner],
+    gold: Gold,
+    origin: Origin,
+    features: pd.DataFrame,
+    registry: Registry,
+    development: Training | None = None,
 ) -> Lineup:
-    """Fit each learner so that it can be scored on this gold, and set aside whatever cannot be."""
+    """Fit each learner so that it can be scored on this gold, and set aside whatever cannot be.
+
+    `development` is the gold's own development part, if it has one.
+    """
     lineup = Lineup()
     for entry in entries:
         try:
-            ranker = _fit(entry, gold, origin, features, registry, lineup) if isinstance(entry, Learner) else entry
+            if not isinstance(entry, Learner):
+                ranker = entry
+            elif development and len(development.gold.nouns) >= MIN_DEVELOPMENT:
+                ranker = _fit_apart(entry, development, gold, lineup)
+            else:
+                ranker = _fit(entry, gold, origin, features, registry, lineup)
         except _UnfittableError as error:
             lineup.not_applicable[entry.name] = str(error)
             continue
@@ -93,10 +107,15 @@ def _fit(
         development = registry.development
     except SmallWordnetError:
         raise _UnfittableError("needs more nouns than this gold and wordnet have") from None
+    return _fit_apart(learner, development, gold, lineup)
+
+
+def _fit_apart(learner: Learner, development: Training, gold: Gold, lineup: Lineup) -> Ranker:
+    """Fit on the words of a development sample that are not also the gold's."""
     unseen = ~np.isin(development.gold.pairs["word_id"], gold.pairs["word_id"])
     ranker = FittedRanker(learner, development, unseen & development.gold.chosen)
     lineup.notes["fitting"] = "fitted on the development sample"
-    if isinstance(ranker.model, Combined):
+    if isinstance(ranker.model, Combined) and not learner.only:
         lineup.notes["weights"] = ranker.model.weights
     return ranker
 

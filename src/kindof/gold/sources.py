@@ -7,32 +7,24 @@ import pandas as pd
 
 from kindof.core.errors import KindofError
 from kindof.core.files import PathLike
-from kindof.gold import genus, semeval
+from kindof.gold import genus, model_labels, semeval
 from kindof.gold.human import MIN_VOTES, READERS, SETS
-from kindof.gold.sample import sample_answers
+from kindof.gold.sample import default_sample, sample_answers
 from kindof.gold.table import Layout, answers_in, clean, read_answers, read_gold
 from kindof.gold.votes import Gold, is_test_word, resolve
 from kindof.lexicon.taxonomy import Taxonomy
 
-
-@dataclass(frozen=True)
-class Shipped:
-    """A gold standard that lies beside this file, as NAME.csv."""
-
-    about: str
-    model_labelled: bool = False
-    """Whether a language model gave the answers, and not people."""
-
-
 SHIPPED = {
-    "quoted": Shipped(
+    "quoted": (
         "The few answers that Ciaramita et al. quote: participants' votes where they print them, one vote where "
         "they only name the favourite, and four examples of the authors' own. Too few, and too chosen, to rank rankers."
     ),
 }
+"""What each gold standard is that lies beside this file, as NAME.csv."""
 ABOUT = {
     "definitions": genus.ABOUT,
-    **{name: each.about for name, each in SHIPPED.items()},
+    model_labels.NAME: model_labels.ABOUT,
+    **SHIPPED,
     **{name: f"{SETS[name].about} {SETS[name].citation}." for name in READERS},
 }
 """Every gold standard that has a name."""
@@ -51,6 +43,8 @@ class GoldStandard:
     """Whether `name` is one of `ABOUT`, and not just the stem of a file."""
     notes: tuple[str, ...] = ()
     """What was left out or changed in reading it."""
+    development: pd.DataFrame | None = None
+    """Answers of the same kind for other nouns, if it has any. Learners are fitted on these."""
 
     def is_named(self, name: str) -> bool:
         """Whether it is that one of kindof's, and not a user's file that is called the same."""
@@ -62,7 +56,8 @@ class GoldStandard:
 
     @property
     def model_labelled(self) -> bool:
-        return self.named and self.name in SHIPPED and SHIPPED[self.name].model_labelled
+        """Whether a language model gave the answers, and not people."""
+        return self.is_named(model_labels.NAME)
 
     @property
     def language(self) -> str | None:
@@ -103,6 +98,10 @@ def open_gold(
     if isinstance(gold, pd.DataFrame):
         answers, notes = answers_in(gold, layout or Layout())
         return GoldStandard("table", answers, notes=tuple(notes))
+    if gold == model_labels.NAME:
+        if not (standard := model_choice(taxonomy, default_sample(taxonomy))):
+            raise KindofError(f"{gold} was labelled for WordNet 3.0, and covers none of {taxonomy.edition}'s sample")
+        return standard
     if isinstance(gold, str) and gold in ABOUT:
         answers = sample_answers(taxonomy, "test") if gold == "definitions" else named_answers(gold)
         return GoldStandard(gold, answers, named=True)
@@ -110,6 +109,17 @@ def open_gold(
         answers, notes = read_answers(gold, layout or Layout(), sheet=sheet, encoding=encoding)
         return GoldStandard(gold_name(gold), answers, notes=tuple(notes))
     raise KindofError(f"{gold} is neither a file nor a gold standard; those with names are {', '.join(ABOUT)}")
+
+
+def model_choice(taxonomy: Taxonomy, sample: pd.DataFrame) -> GoldStandard | None:
+    """The model's choices for as many of a sample's nouns as were labelled; None if no test noun was."""
+    answers = {part: model_labels.sample_choices(taxonomy, sample, part) for part in ("test", "development")}
+    if answers["test"] is None:
+        return None
+    covered = {part: 0 if each is None else each["word"].nunique() for part, each in answers.items()}
+    sizes = [f"{size:,} of the {(sample['sample'] == part).sum():,} {part} nouns" for part, size in covered.items()]
+    notes = (f"It covers {' and '.join(sizes)} of this sample.",)
+    return GoldStandard(model_labels.NAME, answers["test"], True, notes, answers["development"])
 
 
 def gold_name(path: PathLike) -> str:
@@ -125,4 +135,4 @@ def named_answers(name: str, folder: Path | None = None) -> pd.DataFrame:
 
 
 def named_gold(name: str, taxonomy: Taxonomy) -> Gold:
-    return resolve(named_answers(name), taxonomy, MIN_VOTES.get(name, 0))
+    return resolve(open_gold(name, taxonomy).answers, taxonomy, MIN_VOTES.get(name, 0))

@@ -1,7 +1,7 @@
 """Rankers that learn from votes. A `Learner` becomes a `Ranker` only by being fitted, and then says on what."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -28,6 +28,8 @@ class Learner:
     fit: Callable[[Examples], Model]
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Whatever besides the examples decides the model, as JSON."""
+    only: Sequence[str] = ()
+    """The names of the extractors that it learns from, if not all."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Training:
     extractors: Sequence[Extractor]
     resources: Resources
 
+    def narrowed(self, learner: Learner) -> "Training":
+        """With only the extractors that this learner takes."""
+        taken = [each for each in self.extractors if not learner.only or each.name in learner.only]
+        return replace(self, extractors=taken)
+
     def examples(self, rows: Bools) -> Examples:
         """Those of these rows that belong to the senses which people meant."""
         inputs = self.features[[each.name for each in self.extractors]]
@@ -50,6 +57,7 @@ class FittedRanker(AncestorRanker):
     """A learner, fitted once on some `rows` of a gold standard's pairs."""
 
     def __init__(self, learner: Learner, training: Training, rows: Bools, name: str | None = None) -> None:
+        training = training.narrowed(learner)
         super().__init__(name or learner.name, training.extractors, training.resources)
         self.learner, self.fitted_on = learner, training.name
         self.model = learner.fit(training.examples(rows))
@@ -70,6 +78,7 @@ class CrossValidated(AncestorRanker):
     """A learner, fitted once for each fold of a gold standard. A word goes to the model that never saw its votes."""
 
     def __init__(self, learner: Learner, training: Training) -> None:
+        training = training.narrowed(learner)
         super().__init__(learner.name, training.extractors, training.resources)
         self.learner, self.fitted_on = learner, f"the other {FOLDS - 1} of {FOLDS} folds of {training.name}"
         self._places = shuffled_words(training.gold, training.resources)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from kindof.categories.levels import Utility
-from kindof.report.claims import UNTESTED, Claim, verdict
+from kindof.report.verdicts import UNTESTED, Claim, exactly
 
 LEVELS = ("top", "middle", "bottom")
 # The level at which people were fastest.
@@ -27,7 +27,7 @@ def order(result: Utility, measure: str) -> str:
 
 def claims(results: Mapping[str, Utility]) -> Iterator[Claim]:
     def same(claim: str, published: str, ours: str) -> Claim:
-        return Claim(claim, published, ours, verdict(published == ours))
+        return Claim(claim, published, ours, exactly(published == ours))
 
     def picks(measure: str) -> str:
         return "; ".join(" = ".join(results[f"hoffmann-ziessler-{at}"].best(measure)) for at in (1, 2, 3))
@@ -47,7 +47,7 @@ def claims(results: Mapping[str, Utility]) -> Iterator[Claim]:
         "M&S: people's whole order is that of CU(c,F)",
         "middle > top > bottom",
         f"{' > '.join(by_speed)} ({times} ms)",
-        verdict(holds),
+        exactly(holds),
     )
     yield same("H&Z 1; 2; 3: cue validity picks", "top; top; top", picks("cue_validity"))
     yield same("H&Z 1; 2; 3: collocation picks", "top; top; top", picks("collocation"))
