@@ -84,6 +84,7 @@ def test_the_usual_sense_is_answered_with_the_usual_word(spanish):
     answers = [kindof.rank(word, wordnet=spanish) for word in ("perro", "roble", "martillo", "canalla")]
     assert [each.answer for each in answers] == ["animal", "árbol", "herramienta", "persona"]
     assert answers[0].sense == "perro.n.01"
+    assert answers[0].senses[0].gloss.startswith("(English) a member of the genus Canis")
 
 
 def test_an_installed_lexicon_answers_as_its_file_does(cli, spanish):

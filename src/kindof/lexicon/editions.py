@@ -9,7 +9,7 @@ from kindof.core.store import is_intact
 from kindof.core.terminal import note
 from kindof.core.version import __version__
 from kindof.lexicon.language import ENGLISH
-from kindof.lexicon.taxonomy import Taxonomy
+from kindof.lexicon.taxonomy import FIRST_NOUN_ILI, PWN30_NOUNS, Taxonomy
 
 BUILTIN = "builtin"
 # Raise this when the same source would compile to a different file, so that cached ones are made again.
@@ -19,6 +19,14 @@ _COMPILER_REVISION = 3
 @cache
 def builtin_taxonomy() -> Taxonomy:
     return Taxonomy(SNAPSHOTS / "taxonomy.kindof")
+
+
+def shown_gloss(taxonomy: Taxonomy, synset: int) -> str:
+    """A gloss that tells a word's senses apart: the synset's own, or else the English one, marked as such."""
+    english = taxonomy.ili(synset) - FIRST_NOUN_ILI
+    if taxonomy.glosses[synset] or not 0 <= english < PWN30_NOUNS:
+        return taxonomy.glosses[synset]
+    return f"(English) {builtin_taxonomy().glosses[english]}"
 
 
 def open_wordnet(source: PathLike | None = None) -> Taxonomy:

@@ -8,6 +8,7 @@ import numpy as np
 from kindof.candidates.pairs import make_pairs
 from kindof.core.decoding import MARK, declared_encoding, decoding
 from kindof.core.errors import KindofError
+from kindof.lexicon.editions import shown_gloss
 from kindof.lexicon.lookup import UnknownNounError, find, find_id
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.base import Query
@@ -113,7 +114,7 @@ def _noun(taxonomy: Taxonomy, entry: Entry) -> tuple[Noun, str]:
     word = taxonomy.lemmas[member] if match.exact else entry.word
     person = bool(taxonomy.proper[synset]) and taxonomy.supersenses[taxonomy.supersense[synset]] == "person"
     candidates = [(label, taxonomy.names[at]) for label, at in zip(pairs["label"], pairs["candidate"], strict=True)]
-    return Noun(word, taxonomy.names[synset], person, candidates), taxonomy.glosses[synset]
+    return Noun(word, taxonomy.names[synset], person, candidates), shown_gloss(taxonomy, synset)
 
 
 def _in_sense(taxonomy: Taxonomy, members: list[int], sense: str) -> int:

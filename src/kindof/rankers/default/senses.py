@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from kindof.core.errors import KindofError
-from kindof.lexicon.editions import builtin_taxonomy
+from kindof.lexicon.editions import builtin_taxonomy, shown_gloss
 from kindof.lexicon.lookup import MAX_LENGTH, Match, UnknownNounError, find, find_id
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
@@ -132,6 +132,6 @@ def as_ranking(
     """The candidates, with the sense that they are for and the others that were in play."""
     synsets = [taxonomy.member_synset[member] for member in meant.match.members]
     order = sorted(zip(synsets, meant.priors, strict=True), key=lambda each: -each[1])
-    senses = tuple(Sense(taxonomy.names[synset], taxonomy.glosses[synset], round(p, 3)) for synset, p in order)
+    senses = tuple(Sense(taxonomy.names[synset], shown_gloss(taxonomy, synset), round(p, 3)) for synset, p in order)
     sense, head = taxonomy.names[taxonomy.member_synset[meant.member]], meant.match.head
     return Ranking(candidates, sense, senses, head, note, source=GUESSED if head else KNOWN)
