@@ -5,6 +5,7 @@ from typing import Any
 from _stage import RESULTS, param, write
 
 from kindof.core.errors import KindofError
+from kindof.gold.sources import titled
 from kindof.rankers.registry import STANDARD
 
 AUTO = "auto"
@@ -14,7 +15,7 @@ def write_summary(metrics: dict[str, Any]) -> None:
     """`metrics` has each gold's result. The table is of one gold, and the plots are of all."""
     gold = _chosen_gold(metrics)
     result = metrics[gold]
-    titles = {name: f"{name} (model-labelled)" if each["model_labelled"] else name for name, each in metrics.items()}
+    titles = {name: titled(name, each["model_labelled"]) for name, each in metrics.items()}
     # A gold of ratings has no Top.
     title, part, measure = ("Top", "open", "top") if result["open"] else ("Spearman", "ratings", "spearman")
     rankers = result[part]["rankers"]

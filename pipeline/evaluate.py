@@ -18,7 +18,7 @@ def main() -> None:
         nouns, scores = read_gold(name), read_scores(name)
         words, features = tally(standard.answers, wordnet), read(WORK / "features" / name / "features.parquet")
         metrics[name] = measure(standard, nouns, words, scores, wordnet, *bootstrap, fetched=FETCHED)
-        tables.append(tidy_table(name, nouns, words, features, scores, wordnet))
+        tables.append(tidy_table(standard.title, nouns, words, features, scores, wordnet))
     write(metrics, RESULTS / "metrics.json")
     write_export(pd.concat(tables), RESULTS / "tidy.csv")
     write_summary(metrics)

@@ -16,8 +16,13 @@ from kindof.report.model_checks import CHOICE, FREE, PEOPLE, TaskOrNouns, agains
 
 
 @pytest.fixture(scope="module")
-def result():
-    return kindof.evaluate("model_choice")
+def export(tmp_path_factory):
+    return tmp_path_factory.mktemp("export") / "tidy.csv"
+
+
+@pytest.fixture(scope="module")
+def result(export):
+    return kindof.evaluate("model_choice", export=export)
 
 
 def candidates_of(nouns, taxonomy):
@@ -48,8 +53,9 @@ def test_every_vote_counts_for_the_candidate_that_was_chosen(taxonomy):
     assert gold.pairs["label"][gold.ballots["row"]].tolist() == gold.ballots["answer"].tolist()
 
 
-def test_it_says_that_it_is_model_labelled_and_nothing_of_agreement(result):
+def test_it_says_that_it_is_model_labelled_and_nothing_of_agreement(result, export):
     assert result["model_labelled"]
+    assert set(pd.read_csv(export)["gold"]) == {"model_choice (model-labelled)"}
     assert all("model-labelled" in result.format(style) for style in ("text", "markdown", "latex"))
     assert (result["ceiling"], result["open"]["one_person"]) == (None, None)
     assert "model-labelled" in result["agreement"]["not_applicable"]
@@ -70,6 +76,7 @@ def test_with_another_seed_it_says_how_many_nouns_it_covers(taxonomy):
     assert 0 < len(both) < len(test)
     assert set(gold.answers["word"]) == both
     assert f"covers {len(both)} of the 301 test nouns" in gold.notes[0]
+    assert "not a fair part" in gold.notes[0]
     assert not both & set(gold.development["word"])
     assert model_choice(taxonomy, sample[~sample["word"].isin(both)]) is None
 

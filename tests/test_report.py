@@ -18,6 +18,7 @@ from kindof.gold.table import clean
 from kindof.gold.votes import resolve
 from kindof.report import corter_gluck, published
 from kindof.report.claims import about_the_data, table_2
+from kindof.report.golds import Column, nearest_to_the_paper
 from kindof.report.ranker_claims import about_findings, about_table_3
 from kindof.report.report import Run, render_report
 from kindof.report.verdicts import (
@@ -99,6 +100,15 @@ def test_the_interval_between_two_groups_is_that_of_the_textbook():
     first, second = np.random.default_rng(1).normal(size=(2, 400))
     found = difference_of_means(first, second)
     assert found.high - found.low == pytest.approx(2 * 1.96 * np.hypot(sem(first), sem(second)), rel=0.1)
+
+
+@pytest.mark.parametrize(("covered", "nearest"), [(301, "model_choice"), (49, "definitions")])
+def test_the_models_labels_lead_only_if_they_cover_the_sample(covered, nearest):
+    golds = [
+        Column("model_choice", {"nouns": covered, "model_labelled": True}, {}),
+        Column("definitions", {"nouns": 301, "model_labelled": False, "about": "By rule."}, {}),
+    ]
+    assert nearest_to_the_paper(golds).name == nearest
 
 
 def simulated_lab(taxonomy, people=12, nouns=301, guessed=published.ABSTRACT):
@@ -193,7 +203,7 @@ def banner(page):
 
 def test_the_page_without_peoples_answers(page_with):
     page = page_with()
-    assert "No new forced choices" in banner(page)
+    assert "No gold here can take their place" in banner(page)
     assert "not scored: cao, mcrae and wcl" in banner(page)
     assert page.count("needs votes") == 7
     assert "no free answers to score" in page
@@ -202,7 +212,7 @@ def test_the_page_without_peoples_answers(page_with):
 
 def test_the_page_with_votes_and_free_answers(page_with):
     page = page_with("names", "cao", HOSTILE)
-    assert "No new forced choices" not in banner(page)
+    assert "No gold here can take their place" not in banner(page)
     assert all(each in banner(page) for each in ["(40 nouns)", "scored: cao.", "not scored: mcrae and wcl", "names"])
     assert "needs votes" not in page
     assert "Agreement by supersense" in page

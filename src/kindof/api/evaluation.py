@@ -83,7 +83,7 @@ def evaluate(
     )
     result = Evaluation(measure(standard, nouns, words, scores, taxonomy), agreement=gold_agreement(nouns, taxonomy))
     if export is not None:
-        write_export(tidy_table(standard.name, nouns, words, table, scores, taxonomy), export)
+        write_export(tidy_table(standard.title, nouns, words, table, scores, taxonomy), export)
     return result
 
 

@@ -52,8 +52,8 @@ def evaluate(
 ) -> None:
     """Score every ranker on a gold standard.
 
-    GOLD is a table with word and answer, and optionally votes, sense and participant; or definitions, quoted, or a
-    set from 'kindof fetch', such as cao or semeval-1a-test.
+    GOLD is a table with word and answer, and optionally votes, sense and participant; or definitions, quoted,
+    model_choice (model-labelled), or a set from 'kindof fetch', such as cao or semeval-1a-test.
 
     \b
     Examples:

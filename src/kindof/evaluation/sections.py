@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from kindof.evaluation.agreement import ALPHA
+from kindof.gold.sources import titled
 
 Result = Mapping[str, Any]
 ANCESTOR_HEADERS = ["", "Ranker", "Nouns", "RankLoss", "Ties", "RA", "EM", "Bare-word EM"]
@@ -72,7 +73,7 @@ def open_section(result: Result) -> Section:
     cells = _Cells(result, found["comparisons"])
     rows = [cells.row(name, figures, ["words"], ["top", "any", "mrr"]) for name, figures in parts]
     notes = [
-        "Top: the first answer is one that people gave most. Any: somebody gave it. No answer is a miss.",
+        "Top: the first answer is one that was given most. Any: it was given at all. No answer is a miss.",
         *_against_the_best_simple(found, "top"),
     ]
     for name, figures in found["rankers"].items():
@@ -86,7 +87,7 @@ def open_section(result: Result) -> Section:
         notes.append(f"Words left out, since the gold has no answer for them: {found['unanswered']:,}.")
     if not result["nouns"]:
         notes.append("The ancestor protocol scores nothing: no word is a noun with an ancestor among its answers.")
-    heading = f"{result['gold']}, open protocol: {found['words']:,} words and {found['votes']:,} votes."
+    heading = f"{_title(result)}, open protocol: {found['words']:,} words and {found['votes']:,} votes."
     return Section(heading, ["", "Ranker", "Words", "Top", "Any", "MRR"], rows, notes)
 
 
@@ -96,6 +97,10 @@ def _against_the_best_simple(found: Result, measure: str) -> list[str]:
             gain = f"default's {_TITLES[measure]} is {0.0 - row['difference']:+.1f} ({_p(row)})"
             return [f"Against {row['a']}, the best simple ranker, {gain} on the same words."]
     return []
+
+
+def _title(result: Result) -> str:
+    return titled(result["gold"], result["model_labelled"])
 
 
 def _p(test: Result) -> str:
@@ -114,7 +119,7 @@ def semeval_section(result: Result) -> Section:
             notes.append(f"Every term counts, as in the task, though {name} was fitted on answers for {fitted:,}.")
     if "commonest" in found["rankers"]:
         notes.append("commonest gives every term the commonest hypernyms of the training set.")
-    heading = f"{result['gold']}, the measures of SemEval-2018 Task 9: {found['terms']:,} terms."
+    heading = f"{_title(result)}, the measures of SemEval-2018 Task 9: {found['terms']:,} terms."
     return Section(heading, ["", "Ranker", "Terms", "MAP", "MRR", "P@1", "P@5"], rows, notes)
 
 
@@ -131,7 +136,7 @@ def ratings_section(result: Result) -> Section:
         ]
         if "fitted_words" in figures:
             notes.append(f"{name} was fitted on answers, though no ratings, for {figures['fitted_words']:,} words.")
-    heading = f"{result['gold']}, graded ratings: {found['pairs']:,} pairs, of {found['words']:,} words."
+    heading = f"{_title(result)}, graded ratings: {found['pairs']:,} pairs, of {found['words']:,} words."
     return Section(heading, ["", "Ranker", "Pairs scored", "Spearman"], rows, notes)
 
 
@@ -165,7 +170,7 @@ def ancestor_section(result: Result) -> Section:
     if share := result.get("agreement", {}).get("clear_favourite"):
         notes.append(f"{share:.1%} of the nouns have a clear favourite (p < {ALPHA}).")
     heading = (
-        f"{result['gold']}, ancestor protocol: {result['nouns']:,} nouns and {result['votes']:,} votes scored; "
+        f"{_title(result)}, ancestor protocol: {result['nouns']:,} nouns and {result['votes']:,} votes scored; "
         f"{skipped['nouns']:,} nouns and {skipped['votes']:,} votes not."
     )
     return Section(heading, ANCESTOR_HEADERS, rows, notes)
@@ -179,7 +184,7 @@ def ablation_section(result: Result) -> Section:
 
     rows = [[row["ranker"], row["without"], *(change(row[each]) for each in measures)] for row in result["ablation"]]
     return Section(
-        f"{result['gold']}, ablation: each fitted ranker, fitted again without one extractor.",
+        f"{_title(result)}, ablation: each fitted ranker, fitted again without one extractor.",
         ["Ranker", "Without", *(_TITLES[measure] for measure in measures)],
         rows,
         ["In brackets are the change from the whole ranker, and its paired test, corrected over the column."],

@@ -20,6 +20,8 @@ ABOUT = (
 )
 TASK = "model"
 """What the `task` column holds, so that these answers are never taken for people's choices."""
+FAIR_SHARE = 0.9
+"""How much of a test sample the labels must cover, to stand for all of it."""
 FOLDER = Path(__file__).with_name("model_labelled")
 
 

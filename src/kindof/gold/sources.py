@@ -65,6 +65,10 @@ class GoldStandard:
         return LANGUAGES.get(self.name, "en") if self.named else None
 
     @property
+    def title(self) -> str:
+        return titled(self.name, self.model_labelled)
+
+    @property
     def min_votes(self) -> float:
         """The votes that a noun's winner needs, under the ancestor protocol."""
         return MIN_VOTES.get(self.name, 0) if self.named else 0
@@ -84,6 +88,11 @@ class GoldStandard:
         if answers.empty:
             raise KindofError(f"{self.name} has no test words")
         return replace(self, answers=answers)
+
+
+def titled(name: str, model_labelled: bool) -> str:
+    """What a gold is called wherever it is shown."""
+    return f"{name} (model-labelled)" if model_labelled else name
 
 
 def open_gold(
@@ -118,8 +127,10 @@ def model_choice(taxonomy: Taxonomy, sample: pd.DataFrame) -> GoldStandard | Non
         return None
     covered = {part: 0 if each is None else each["word"].nunique() for part, each in answers.items()}
     sizes = [f"{size:,} of the {(sample['sample'] == part).sum():,} {part} nouns" for part, size in covered.items()]
-    notes = (f"It covers {' and '.join(sizes)} of this sample.",)
-    return GoldStandard(model_labels.NAME, answers["test"], True, notes, answers["development"])
+    note = f"It covers {' and '.join(sizes)} of this sample."
+    if covered["test"] < model_labels.FAIR_SHARE * (sample["sample"] == "test").sum():
+        note += " They are not a fair part of it: supersenses with few nouns to draw from, such as plant, recur most."
+    return GoldStandard(model_labels.NAME, answers["test"], True, (note,), answers["development"])
 
 
 def gold_name(path: PathLike) -> str:

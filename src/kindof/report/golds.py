@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from kindof.gold.human import MAIN_SETS
+from kindof.gold.model_labels import FAIR_SHARE
 from kindof.report.verdicts import MIN_NOUNS
 
 
@@ -75,9 +76,11 @@ def of_kind(golds: Iterable[Column], *kinds: Kind) -> list[Column]:
     return [each for each in golds if each.kind in kinds]
 
 
-def nearest_to_the_paper(golds: Iterable[Column]) -> Column | None:
+def nearest_to_the_paper(golds: list[Column]) -> Column | None:
     """The gold whose task is most like the paper's, among those with enough nouns."""
-    usable = [each for each in of_kind(golds, Kind.CHOICES, Kind.MODEL, Kind.RULE) if each.nouns >= MIN_NOUNS]
+    sample_size = max((each.nouns for each in of_kind(golds, Kind.RULE)), default=0)
+    whole = [each for each in of_kind(golds, Kind.MODEL) if each.nouns >= FAIR_SHARE * sample_size]
+    usable = [each for each in [*of_kind(golds, Kind.CHOICES, Kind.RULE), *whole] if each.nouns >= MIN_NOUNS]
     return min(usable, key=lambda each: (each.kind, -each.nouns), default=None)
 
 
@@ -94,9 +97,10 @@ def human_data(golds: list[Column]) -> list[str]:
         sizes = listed(f"{each.name} ({each.nouns:,} nouns)" for each in choices)
         sentences.append(f"New forced choices are scored here: {sizes}.")
     else:
-        sentences.append("No new forced choices by people are scored here; `kindof study` collects them.")
-    if own := of_kind(golds, Kind.OWN):
-        sentences.append(f"Your own answers of other kinds are scored: {listed(each.name for each in own)}.")
+        sentences.append("No gold here can take their place; `kindof study` collects new forced choices.")
+    for own in of_kind(golds, Kind.OWN):
+        reason = own.agreement["not_applicable"]
+        sentences.append(f"Your {own.name} is scored, but cannot show how far people agree: {reason}.")
     public = [each.name for each in of_kind(golds, Kind.FREE, Kind.PUBLIC)]
     if public:
         sentences.append(f"Public sets that are scored: {listed(public)}.")
