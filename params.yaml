@@ -22,7 +22,7 @@ features:
   params: {} # of the extractors and rankers in features/, such as {early: {scale: 2}}
 
 rank:
-  rankers: [combined, boosted, default] # besides each extractor alone
+  rankers: [combined, boosted, default] # besides each extractor alone; add a model as data/inputs/ours.kindof
   steps: 20 # of the line search
   rounds: 100 # of boosting
   ablate: true # fit each learner again without each extractor

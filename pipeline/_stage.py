@@ -49,7 +49,11 @@ def param(name: str, kind: type, least: int = 0) -> Any:
 
 def source(name: str) -> str:
     """The `wordnet` or `counts` parameter."""
-    value: str = param(name, str)
+    return watched(name, param(name, str))
+
+
+def watched(name: str, value: str) -> str:
+    """A value of the parameter `name`. If it is a file whose changes DVC will not see, a note says so."""
     if Path(value).exists() and not Path(value).resolve().is_relative_to(Path("data/inputs").resolve()):
         note(f"{name}: {value} is outside data/inputs, so after changing it run: dvc repro --force")
     return value

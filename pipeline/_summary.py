@@ -20,7 +20,8 @@ def write_summary(metrics: dict[str, Any]) -> None:
     title, part, measure = ("Top", "open", "top") if result["open"] else ("Spearman", "ratings", "spearman")
     rankers = result[part]["rankers"]
     with_parameters = [name for name, plugin in result["plugins"].items() if plugin and plugin["params"]]
-    shown = [name for name in [*STANDARD, *result["predictions"], *with_parameters] if name in rankers]
+    models = [name for name, settings in result["settings"].items() if "model" in settings]
+    shown = [name for name in [*STANDARD, *models, *result["predictions"], *with_parameters] if name in rankers]
     headline = {name: round(value, 2) for name in shown or rankers if (value := rankers[name][measure]) is not None}
     write({f"{title}_on": titles[gold], **headline}, RESULTS / "summary.json")
     tops = [

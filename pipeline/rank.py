@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from _golds import standards, users_files, write_scores
-from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run
+from _stage import DEVELOPMENT, FETCHED, WORK, param, read, read_gold, registry, run, watched
 
 from kindof.evaluation.experiment import score_rankers
 from kindof.features.paper import SIX
@@ -26,14 +26,13 @@ def main() -> None:
     plugins = registry(steps=steps, rounds=rounds, development=read_gold(DEVELOPMENT))
     wordnet, ablate = plugins.resources.taxonomy, param("rank.ablate", bool)
     systems = [read_predictions(file, wordnet) for file in users_files("eval/predictions")]
+    chosen = [watched("rank.rankers", each) for each in param("rank.rankers", list)]
     on_the_six = paper_learners(plugins)
     for standard in standards():
         name = standard.name
         words = require_words(tally(standard.answers, wordnet), name)
         features = read(WORK / "features" / name / "features.parquet")
-        rankers = param("rank.rankers", list) + [
-            each for each in systems if each.knows_any(words.words["bare"].tolist())
-        ]
+        rankers = chosen + [each for each in systems if each.knows_any(words.words["bare"].tolist())]
         scores = score_rankers(
             standard, read_gold(name), words, features, plugins, rankers, on_the_six, ablate=ablate, fetched=FETCHED
         )

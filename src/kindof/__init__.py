@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from kindof.api.answers import label, rank
     from kindof.api.categories import cluster, utility
     from kindof.api.evaluation import evaluate
+    from kindof.api.fitting import fit
     from kindof.api.groups import group
     from kindof.features.base import feature
     from kindof.rankers.base import Candidate
@@ -29,6 +30,7 @@ __all__ = [
     "cluster",
     "evaluate",
     "feature",
+    "fit",
     "group",
     "label",
     "rank",
@@ -42,6 +44,7 @@ _HOMES = {
     "cluster": "api.categories",
     "evaluate": "api.evaluation",
     "feature": "features.base",
+    "fit": "api.fitting",
     "group": "api.groups",
     "label": "api.answers",
     "rank": "api.answers",

@@ -15,7 +15,7 @@ from kindof.rankers.base import Firsts, Query, Ranker, Ranking
 from kindof.rankers.default.ranker import DefaultRanker
 
 
-def open_ranker(name: str, taxonomy: Taxonomy, counts: PathLike | None, features: Sequence[PathLike]) -> Ranker:
+def open_ranker(name: PathLike, taxonomy: Taxonomy, counts: PathLike | None, features: Sequence[PathLike]) -> Ranker:
     """A ranker from the registry. One that had to be fitted says on what."""
     from kindof.counts.resources import Resources
     from kindof.rankers.registry import Registry
@@ -44,7 +44,7 @@ class Answerer:
         if str(ranker).lower() != DefaultRanker.name:
             if level == "basic":
                 raise KindofError("only the default ranker finds the basic level; leave out --ranker")
-            self.ranker = open_ranker(str(ranker), self.taxonomy, counts, features)
+            self.ranker = open_ranker(ranker, self.taxonomy, counts, features)
             self._setting = Setting(self.taxonomy.edition, self.ranker.fitted_on)
         elif counts not in (None, BUILTIN):
             raise KindofError(

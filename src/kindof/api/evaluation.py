@@ -34,7 +34,7 @@ def evaluate(
     export: PathLike | None = None,
     ablate: bool = False,
     features: PathLike | Plugin | Iterable[PathLike | Plugin] = (),
-    ranker: str | Ranker | Iterable[str | Ranker] = (),
+    ranker: PathLike | Ranker | Iterable[PathLike | Ranker] = (),
     params: Params | None = None,
     disable: Iterable[str] = (),
     replace: Mapping[str, str] | None = None,
@@ -55,7 +55,8 @@ def evaluate(
     `export` is a file for a row for each word and candidate. `ablate` refits each fitted ranker without each extractor.
 
     `features` adds extractors and rankers, or folders of them, and `params` sets their parameters, as in
-    {"early": {"scale": 2}}. `ranker` adds rankers by the names that `rank` takes, such as "boosted@mcrae".
+    {"early": {"scale": 2}}. `ranker` adds rankers by the names that `rank` takes, such as "boosted@mcrae", or
+    models from `fit`.
 
     `columns` maps standard column names to the table's own, as in {"word": "noun"}, and `ignore` leaves columns out.
     `shape`, `prompt` and `separators` are as on the command line. With `test_words`, only the words that the default

@@ -13,7 +13,7 @@ from kindof.core.terminal import printable
 from kindof.core.version import __version__
 
 # Each is the function of that name, in the module of that name.
-_COMMANDS = ("rank", "explain", "label", "group", "evaluate", "fetch", "utility", "cluster", "count", "study")
+_COMMANDS = ("rank", "explain", "label", "group", "evaluate", "fit", "fetch", "utility", "cluster", "count", "study")
 
 
 class _Commands(click.Group):

@@ -39,7 +39,7 @@ def gold_settings(settings: dict[str, Any]) -> dict[str, Any]:
 @click.option("--export", metavar="FILE", help="Write a table with a row for each word and candidate.")
 @click.option("--ablate", is_flag=True, help="Fit each fitted ranker again without each extractor.")
 @options.resources
-@click.option("--ranker", multiple=True, metavar="NAME", help="Also score this ranker, such as boosted@mcrae.")
+@click.option("--ranker", multiple=True, metavar="NAME", help="Also score a model, or a ranker such as boosted@mcrae.")
 @click.option("--param", "params", multiple=True, metavar="NAME.KEY=VALUE", help="Set a parameter of a plug-in.")
 @click.option("--disable", multiple=True, metavar="NAME", help="Leave a plug-in or an extractor out.")
 @click.option("--replace", multiple=True, metavar="OLD=NEW", help="Put extractor NEW in the place of OLD.")

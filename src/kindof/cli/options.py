@@ -37,7 +37,7 @@ answering = together(
         help="basic gives the everyday name, which may be the word itself.",
     ),
     click.option("--ancestors", is_flag=True, help="Answer only with a WordNet ancestor of a known noun."),
-    click.option("--ranker", default="default", metavar="NAME", help="default, SD, PMI, LR, FR, H, L, combined, ..."),
+    click.option("--ranker", default="default", metavar="NAME", help="A model's file, or SD, PMI, LR, combined, ..."),
     resources,
 )
 context = click.option("--context", metavar="TEXT", help="A sentence that shows which sense is meant.")

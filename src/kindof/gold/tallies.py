@@ -68,11 +68,12 @@ def word_keys(words: pd.Series) -> pd.Series:
 def answer_keys(answers: pd.Series, taxonomy: Taxonomy) -> pd.Series:
     """Each answer, folded. One that is written as a synset's id stands for that synset's word."""
     codes, distinct = pd.factorize(answers)
-    keys = pd.array([fold_answer(_spelt_out(answer, taxonomy), taxonomy) for answer in distinct.tolist()], dtype="str")
+    keys = pd.array([fold_answer(spelt_out(answer, taxonomy), taxonomy) for answer in distinct.tolist()], dtype="str")
     return pd.Series(keys[np.asarray(codes)], answers.index)
 
 
-def _spelt_out(answer: str, taxonomy: Taxonomy) -> str:
+def spelt_out(answer: str, taxonomy: Taxonomy) -> str:
+    """The word that an answer stands for if it is a synset's id, and else the answer."""
     if not any(map(str.isdigit, answer)) or taxonomy.words.find(taxonomy.fold(answer)) is not None:
         return answer
     try:

@@ -1,5 +1,6 @@
 """The one place where a ranker's name gets its meaning, for `rank`, `evaluate` and the pipeline alike."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,8 +16,7 @@ from kindof.features.cache import extract_cached
 from kindof.features.plugin import Plugin
 from kindof.features.registry import BUILT_IN, Params, load_plugins
 from kindof.gold.sample import sample_answers
-from kindof.gold.sources import ABOUT, named_gold
-from kindof.gold.table import read_gold
+from kindof.gold.sources import open_gold
 from kindof.gold.votes import Gold, is_test_word, require_nouns, resolve
 from kindof.rankers.ancestors import FeatureRanker
 from kindof.rankers.base import Ranker
@@ -62,14 +62,21 @@ class Registry:
         ]
         self.learners = {each.name: each for each in learners}
 
-    def get(self, name: str) -> Ranker | Learner:
-        """What a name stands for, in any letter case. LEARNER@GOLD is that learner, fitted on that gold."""
+    def get(self, name: PathLike) -> Ranker | Learner:
+        """What a name stands for, in any letter case. LEARNER@GOLD is that learner, fitted on that gold.
+
+        Anything else is the path of a model from `kindof fit`.
+        """
+        if not isinstance(name, str):
+            return self._model(name)
         extractors = self._named
         names = [DefaultRanker.name, *self.learners, *extractors]
         given, _, gold = name.partition("@")
         known = given if given in names else next((each for each in names if each.lower() == given.lower()), None)
+        if known is None and (Path(name).is_file() or Path(given).suffix or os.sep in given):
+            return self._model(name)
         if known is None:
-            raise KindofError(f"unknown ranker {name!r}; choose among {', '.join(names)}")
+            raise KindofError(f"unknown ranker {name!r}; choose among {', '.join(names)}, or name a model's file")
         if known in self.learners:
             return self._fit(self.learners[known], gold, f"{known}@{Path(gold).stem}") if gold else self.learners[known]
         if gold:
@@ -78,16 +85,21 @@ class Registry:
             return FeatureRanker(extractors[known], self.resources)
         return DefaultRanker(self.resources.taxonomy)
 
-    def ready(self, name: str) -> Ranker:
+    def _model(self, path: PathLike) -> Ranker:
+        from kindof.rankers.model.ranker import ModelRanker  # LightGBM is slow to load.
+
+        return ModelRanker(path, self.resources.taxonomy)
+
+    def ready(self, name: PathLike) -> Ranker:
         """A ranker that can answer. A learner that names no gold is fitted on the one that ships, and named so."""
         found = self.get(name)
         return self._fit(found, "definitions", f"{found.name}@definitions") if isinstance(found, Learner) else found
 
-    def lineup(self, chosen: Sequence[str | Ranker] = STANDARD) -> list[Ranker | Learner]:
+    def lineup(self, chosen: Sequence[PathLike | Ranker] = STANDARD) -> list[Ranker | Learner]:
         """What an evaluation compares: each extractor alone, then the `chosen` rankers, then users' own."""
         found: dict[str, Ranker | Learner] = {}
         for each in [*self._named, *chosen, *(each.name for each in self.estimators)]:
-            entry = self.get(each) if isinstance(each, str) else each
+            entry = each if isinstance(each, Ranker) else self.get(each)
             if entry.name in found and not (isinstance(each, str) and each.lower() == entry.name.lower()):
                 raise KindofError(f"there is already a ranker called {entry.name}; rename the other")
             found[entry.name] = entry
@@ -108,12 +120,16 @@ class Registry:
         if gold == "definitions":
             return FittedRanker(learner, self.development, self.development.gold.chosen, name)
         taxonomy = self.resources.taxonomy
-        votes = named_gold(gold, taxonomy) if gold in ABOUT else resolve(read_gold(gold), taxonomy)
+        standard = open_gold(gold, taxonomy)
+        answers = standard.answers if standard.development is None else standard.development
+        votes = resolve(answers[answers["rating"].isna()], taxonomy, standard.min_votes)
         rows = ~require_nouns(votes, gold).rows(votes.nouns["word"].map(is_test_word)).astype(bool)
         if not np.any(rows):
             raise KindofError(f"{gold} has only test words, and nothing is fitted on those")
         training = self._training(f"the training words of {Path(gold).stem}", votes, self.extractors)
-        return FittedRanker(learner, training, rows, name)
+        ranker = FittedRanker(learner, training, rows, name)
+        ranker.uses_model_labels = standard.model_labelled
+        return ranker
 
     def describe(self) -> dict[str, Any]:
         """How the plug-ins differ from the built-in extractors. One that was left out is None."""
