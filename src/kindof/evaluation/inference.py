@@ -25,6 +25,8 @@ def resampled_sums(figures: Floats, resamples: int, seed: int) -> Floats:
 
 def bootstrap(figures: Floats, resamples: int = 1000, seed: int = 0) -> Floats:
     """The 95% percentile interval of each column's mean, as rows (low, high). NaN is left out."""
+    # Each column is sorted, so that its interval depends neither on the order of the words nor on the other columns.
+    figures = np.sort(figures, axis=0)
     known = ~np.isnan(figures)
     total, count = np.hsplit(resampled_sums(np.hstack([np.where(known, figures, 0), known]), resamples, seed), 2)
     drawn = np.divide(total, count, out=np.full_like(total, np.nan), where=count > 0)

@@ -102,19 +102,19 @@ def _the_papers_task(golds: list[Column]) -> Iterator[str]:
     sentence = f"The nearest thing here to the 2005 paper's data is {gold.title}, with {gold.nouns:,} nouns."
     if "SD" in rankers:
         ours, published = Estimate.of(rankers["SD"], "em").text(unit="%"), paper.TABLE_3["SD"][1]
-        sentence += f" There the nearest ancestor (SD) is the favourite for {ours} of nouns, against its {published}%."
+        sentence += f" There the nearest ancestor (SD) is the favourite for {ours} of nouns; published: {published}%."
     claims = about_findings(gold.result)
     verdict = next(each.verdict for each in claims if each.claim == DISTANCE_IS_BEST)
     if verdict == HOLDS:
         sentence += " As in the paper, none of its other five functions orders the candidates as well."
     elif verdict == DIFFERS:
         sentence += " Unlike in the paper, another of its six functions orders the candidates better."
-    yield f"{sentence} Of its findings about rankers, {tally(claims)}."
+    yield f"{sentence} Of the paper's findings about rankers, {tally(claims)}."
 
 
 def _agreement(golds: list[Column]) -> Iterator[str]:
     for gold in of_kind(golds, Kind.CHOICES):
-        yield f"Of its claims about how far people agree, on {gold.name}, {tally(about_votes(gold.agreement))}."
+        yield f"The claims about how far people agree, on {gold.name}: {tally(about_votes(gold.agreement))}."
 
 
 def _association(golds: list[Column], task_or_nouns: TaskOrNouns | None) -> Iterator[str]:

@@ -97,7 +97,9 @@ def _percentage(text: str, published: float, figures: Result, key: str) -> Claim
 
 def _correlation(text: str, published: float, rho: float | None, nouns: int) -> Claim:
     """With Fisher's interval. A positive correlation does not hold unless zero is ruled out."""
-    if rho is None or nouns <= 3 or abs(rho) == 1:
+    if nouns <= 3:
+        return Claim(text, f"{published:.2f}", "undefined", TOO_LITTLE)
+    if rho is None or abs(rho) == 1:
         return Claim(text, f"{published:.2f}", "undefined", UNTESTED)
     ours = Estimate(rho, *np.tanh(np.arctanh(rho) + np.array([-Z_95, Z_95]) / sqrt(nouns - 3)))
     verdict = matches(ours, published, published, COEFFICIENT)

@@ -60,7 +60,7 @@ def difference_of_means(first: Any, second: Any) -> Estimate:
 
 
 def _resampled_means(figures: Any, seed: int) -> Floats:
-    column = np.asarray(figures, dtype=float)[:, None]
+    column = np.sort(np.asarray(figures, dtype=float))[:, None]
     return resampled_sums(column, RESAMPLES, seed)[:, 0] / len(column)
 
 
