@@ -74,6 +74,7 @@ class Choice:
             "min_data_in_leaf": 30,
             "lambda_l2": 10,
             "feature_fraction": 0.3,
+            "feature_pre_filter": False,
             "max_bin": 63,
             "deterministic": True,
             "force_col_wise": True,

@@ -13,6 +13,8 @@ MOST_NAMES = 3
 NAME_SHARES = (0.6, 0.25, 0.15)
 # One entry in this many is kept from the encoder, so that the models fitted after it see it err as it does in use.
 HELD_OUT = 12
+# So are these whole lists, which are most like what the encoder will be asked.
+UNTAUGHT = ("rarer-nouns", "phrases")
 
 
 class Entry(NamedTuple):
@@ -30,7 +32,7 @@ class Entry(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        return hashlib.sha256(self.key.encode()).digest()[-1] % HELD_OUT == 0
+        return self.list in UNTAUGHT or hashlib.sha256(self.key.encode()).digest()[-1] % HELD_OUT == 0
 
 
 def parse(line: str, list_name: str) -> Entry:
@@ -45,7 +47,7 @@ def parse(line: str, list_name: str) -> Entry:
     if everyday:
         return Entry(text, list_name, tuple(meanings), everyday[1].strip())
     # Without a plainer name, a common noun goes by itself, and a proper name or a title by its category.
-    by_itself = not meanings or (text.islower() and list_name != "titles")
+    by_itself = not meanings or (text.islower() and list_name not in ("titles", "phrases"))
     return Entry(text, list_name, tuple(meanings), text if by_itself else meanings[0][0])
 
 
@@ -54,9 +56,13 @@ def read_list(path: Path) -> Iterator[Entry]:
 
 
 def read_lexicon(folder: Path) -> list[Entry]:
-    """Each item once. The lists that a rule chose come before those that were made up, and the first label stays."""
+    """Each item once. The lists that a rule chose come before those that were made up, and the first label stays.
+
+    The `UNTAUGHT` lists come last.
+    """
     entries: dict[str, Entry] = {}
-    for path in [*sorted(folder.glob("chosen/*.txt")), *sorted(folder.glob("made-up/*.txt"))]:
+    paths = [*sorted(folder.glob("chosen/*.txt")), *sorted(folder.glob("made-up/*.txt"))]
+    for path in sorted(paths, key=lambda path: path.stem in UNTAUGHT):
         for entry in read_list(path):
             if entry.key not in entries or not entries[entry.key].meanings:
                 entries[entry.key] = entry

@@ -33,7 +33,7 @@ class Settings:
     usage_weight: float = 0.5
     """Added weight on SemCor's counts. Only answers that are ancestors can teach, so the fit alone overrates a rare
     sense with a well-named ancestor: a toy as a kind of dog. It is the most that cost nothing in cross-validation."""
-    candidate: Recipe = Recipe(identity_ridge=0.2, leaves=31)
+    candidate: Recipe = Recipe(identity_ridge=2)
     sense: Recipe = Recipe(ridge=1, rounds=300, leaves=4, latent=True)
     say: Recipe = Recipe(rounds=150, leaves=4)
 

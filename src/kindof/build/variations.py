@@ -70,10 +70,18 @@ class Maker:
         for first, last in zip(self._drawn(people, count), self._drawn(people, count), strict=True):
             yield Entry(f"{first.text.split()[0]} {last.text.split()[1]}", "strangers", (PERSON,), "")
 
+    def private_people(self, count: int) -> Iterator[Entry]:
+        """The same from the lexicon's first names and surnames, whose bearers need not be famous."""
+        firsts = [entry for entry in self._things if "first name" in entry.meanings[0]]
+        lasts = [entry for entry in self._things if "surname" in entry.meanings[0]]
+        for first, last in zip(self._drawn(firsts, count), self._drawn(lasts, count), strict=False):
+            yield Entry(f"{first.text} {last.text}".title(), "strangers", (PERSON,), "")
+
     def typos(self, count: int, shortest: int) -> Iterator[Entry]:
         """Common entries with a letter left out, doubled, changed, or swapped with the next."""
-        commonest = [entry for entry in self._things if entry.list == "nouns" and len(entry.text) >= shortest]
-        for entry in self._drawn(commonest[: len(commonest) // 2], count):
+        nouns = [entry for entry in self._things if entry.list == "nouns" and len(entry.text) >= shortest]
+        compounds = [entry for entry in self._things if entry.list == "names" and entry.text.count(" ") == 1]
+        for entry in self._drawn(nouns[: len(nouns) // 2] + compounds, count):
             text = entry.text
             at = self._random.randrange(1, len(text) - 1)
             this, following, other = text[at], text[at + 1], self._random.choice("aeioulnrst")

@@ -14,7 +14,7 @@ from transformers import AutoTokenizer
 from kindof.build.encoder.export import to_onnx
 from kindof.build.encoder.lessons import Lesson, category_names, lessons
 from kindof.build.encoder.network import BASE, Network
-from kindof.build.labels import Entry
+from kindof.build.labels import UNTAUGHT, Entry
 from kindof.core import store
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
@@ -31,6 +31,7 @@ SHARPNESS = 15.0
 
 def build_encoder(entries: Sequence[Entry], taxonomy: Taxonomy, path: Path, epochs: int = EPOCHS) -> None:
     torch.manual_seed(0)
+    entries = [entry for entry in entries if entry.list not in UNTAUGHT]
     names = category_names(entries)
     tokenizer = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
     tokenizer.no_padding()

@@ -12,13 +12,13 @@ from kindof.build.labels import Entry
 from kindof.core import store
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.default.guess import NOTHING, SHORTEST_TYPO, Offers
+from kindof.rankers.default.guess import NOTHING, SHORTEST_TYPO, Offers, feature_rows
 
-HIDDEN = 32
+HIDDEN, EPOCHS = 48, 60
 # Made-up inputs of each kind, for every held-out entry.
-TITLES, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.25, 0.15, 0.04, 0.05, 0.1
+TITLES, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.1, 0.02, 0.05, 0.05
 # Users bring more titles and names than the lexicon has, and few single words that it lacks.
-LIST_WEIGHTS = {"titles": 2.0, "names": 2.0, "nouns": 0.4, "plurals": 0.0}
+LIST_WEIGHTS = {"titles": 2.0, "phrases": 2.0, "names": 2.0, "nouns": 0.4, "rarer-nouns": 0.1, "plurals": 0.0}
 
 
 def unseen_inputs(entries: Sequence[Entry], taxonomy: Taxonomy) -> Iterator[Entry]:
@@ -30,6 +30,7 @@ def unseen_inputs(entries: Sequence[Entry], taxonomy: Taxonomy) -> Iterator[Entr
     yield from maker.typos(int(TYPOS * count), SHORTEST_TYPO + 1)
     yield from maker.namesakes(int(NAMESAKES * count))
     yield from maker.strangers(int(STRANGERS * count))
+    yield from maker.private_people(int(STRANGERS * count))
     yield from maker.gibberish(int(GIBBERISH * count))
 
 
@@ -38,11 +39,12 @@ def build_guess(offers: Offers, inputs: Sequence[Entry], path: Path) -> None:
     table, texts = offers.table, [entry.text for entry in inputs]
     features, targets, weights = [], [], []
     for batch in offers.encoder.batches(texts):
-        for position, offer in zip(batch.positions, offers(texts, batch), strict=True):
+        offered = list(offers(texts, batch))
+        features.append(feature_rows(offered))
+        for position, offer in zip(batch.positions, offered, strict=True):
             entry = inputs[position]
             label = entry.meanings[0] if entry.meanings else ()
             chances = dict(zip(map(fold, label), table.store.meta["label_chances"], strict=False))
-            features += offer.features
             targets += [
                 float(not label) if at == NOTHING else chances.get(fold(table.names[at]), 0) for at in offer.names
             ]
@@ -50,12 +52,13 @@ def build_guess(offers: Offers, inputs: Sequence[Entry], path: Path) -> None:
     # A row with a chance between 0 and 1 is a hit and a miss, each at its share of the weight.
     target, weight = np.array(targets), np.array(weights)
     hits, misses = np.flatnonzero(target > 0), np.flatnonzero(target < 1)
-    network = MLPClassifier([HIDDEN], alpha=0.003, batch_size=512, learning_rate_init=0.003, random_state=0, tol=1e-5)
-    network.fit(
-        np.array(features, dtype=np.float32)[np.append(hits, misses)],
-        np.repeat([True, False], [len(hits), len(misses)]),
-        np.append((weight * target)[hits], (weight * (1 - target))[misses]),
-    )
+    network = MLPClassifier([HIDDEN], alpha=0.003, batch_size=512, learning_rate_init=0.003, random_state=0)
+    rows = np.vstack(features)[np.append(hits, misses)]
+    is_hit = np.repeat([True, False], [len(hits), len(misses)])
+    shares = np.append((weight * target)[hits], (weight * (1 - target))[misses])
+    for epoch in range(EPOCHS):
+        order = np.random.default_rng(epoch).permutation(len(rows))
+        network.partial_fit(rows[order], is_hit[order], shares[order], classes=[False, True])
     arrays = [*network.coefs_, *network.intercepts_]
     names = ["hidden", "output", "hidden_bias", "output_bias"]
     columns = {name: array.astype(np.float32).ravel() for name, array in zip(names, arrays, strict=True)}

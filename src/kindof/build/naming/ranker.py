@@ -26,9 +26,9 @@ class Settings:
     naming: Recipe = Recipe(ridge=2, identity_ridge=1, rounds=100, leaves=4, tree_share=0.2)
     sharpness: float = 3.0
     """The target is vote shares raised to this power."""
-    loyalty: float = 0.3
+    loyalty: float = 0.5
     """Added weight on the label's own order, since people's answers come from one group, who had a manner of their own.
-    It costs about a point in cross-validation on that group."""
+    It costs up to two points in cross-validation on that group."""
     without: Sequence[str] = ()
     """For the ablation: the prefixes of features to leave out."""
 

@@ -7,9 +7,10 @@ network then weighs what speaks for each name.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from math import exp, log
+from itertools import chain
+from math import exp, log, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,8 @@ from kindof.rankers.default.phrases import parse
 NOTHING = -1
 """In place of a name: the text is no thing."""
 ENCODER_OFFERS, PART_OFFERS = 14, 4
-LONGEST_PART, MOST_WORDS = 3, 16
+LONGEST_PART, MOST_WORDS, MOST_CLAUSES = 3, 16, 5
+LONGEST_TYPO_WORDS = 2
 SHORTEST_TYPO, LONG_WORD = 4, 9
 UNLIKELY = -12.0
 """The log probability of a name that the encoder does not have."""
@@ -39,27 +41,45 @@ class Part(NamedTuple):
 
     text: str
     entry: int
-    chances: dict[int, float]
-    """Of each name, for that entry."""
+    roots: dict[int, float]
+    """For each of its names, likeliest first: the square root of its chance."""
+    likeliest: list[int]
     categories: dict[int, int]
-    """The category of each of those names."""
-    columns: list[int]
-    """The encoder's columns for its likeliest names."""
-    weights: list[float]
-    """Their chances."""
+    """The category of each of its names."""
+    columns: list[tuple[int, float]]
+    """The encoder's columns for its likeliest names, with their chances."""
 
 
-NO_PART = Part("", -1, {}, {}, [], [])
+NO_PART = Part("", -1, {}, [], {}, [])
+
+
+class _Leanings(NamedTuple):
+    """The known entries that one text brings to mind. Any may be `NO_PART`."""
+
+    head: Part
+    """What its first clause ends in."""
+    agreed: Part
+    """The part that the encoder agrees with most."""
+    last: Part
+    """What the whole text ends in."""
+    slip: Part
+    """What the text may be a typo for, and by how many `slips`."""
+    slips: int
+    hint: Part
+    known: list[Part]
+    """All the parts, and how many `words` there are."""
+    words: int
 
 
 class Offer(NamedTuple):
     """What a text's guess is chosen from."""
 
     names: list[int]
-    features: list[list[float]]
-    """A row for each name."""
+    about_names: list[float]
+    """The numbers that speak for the first name, then those for the second, and so on."""
+    about_text: list[float]
     parts: tuple[Part, ...]
-    """Its head, the part that the encoder agrees with most, and the word that it may be a slip for."""
+    slip: Part
 
 
 class Guess(NamedTuple):
@@ -87,16 +107,16 @@ class Offers:
 
     def _known_part(self, text: str) -> Part | None:
         entry = self.table.entry(text)
-        if entry is None and " " not in text:
+        if entry is None and text and " " not in text:
             entry = self.table.find(text)
         if entry is None:
             return None
         ranking = self.table.levels["superordinate"][self.table.entry_ranking[entry]]
         categories = {self.table.category_name[category]: category for category, _ in ranking}
         chances = {name: chance / 1000 for name, (_, chance) in zip(categories, ranking, strict=True)}
-        shared = [name for name in chances if name in self._columns][: 2 * PART_OFFERS]
-        columns, weights = [self._columns[name] for name in shared], [chances[name] for name in shared]
-        return Part(text, entry, chances, categories, columns, weights)
+        columns = [(self._columns[name], chance) for name, chance in chances.items() if name in self._columns]
+        roots = {name: sqrt(chance) for name, chance in chances.items()}
+        return Part(text, entry, roots, list(chances)[:PART_OFFERS], categories, columns[: 2 * PART_OFFERS])
 
     def _parts(self, words: list[str], whole: str) -> list[Part]:
         """For each word, the longest known phrase that ends in it. The text itself does not count."""
@@ -130,65 +150,82 @@ class Offers:
         for position, log_p, columns in zip(batch.positions, batch.log_p, likeliest, strict=True):
             yield self._offer(texts[position], batch.tokens, log_p.data, columns)
 
-    def _offer(self, text: str, tokens: int, log_p: memoryview, columns: list[int]) -> Offer:
-        def agreement(part: Part) -> float:
-            return sum(weight * exp(log_p[column]) for column, weight in zip(part.columns, part.weights, strict=True))
-
-        folded, entry_name, zipf = fold(text), self.table.entry_name, self.table.entry_zipf
+    def _leanings(self, folded: str, log_p: memoryview) -> _Leanings:
         phrase = parse(folded)
-        clauses = [self._parts(words[:MOST_WORDS], folded) for words in phrase.clauses[:3]] or [[NO_PART]]
+        clauses = [self._parts(words[:MOST_WORDS], folded) for words in phrase.clauses[:MOST_CLAUSES]] or [[NO_PART]]
         parts = [part for clause in clauses for part in clause]
         known = [part for part in parts if part is not NO_PART]
-        head, best = clauses[0][-1], max(known, key=agreement, default=NO_PART)
+        agreed = max(known, key=lambda part: _agreement(part, log_p), default=NO_PART)
         slip, slips = NO_PART, 0
-        if len(folded) >= SHORTEST_TYPO and len(parts) <= 2 and (len(known) < len(parts) or len(parts) == 1):
+        if len(folded) >= SHORTEST_TYPO and len(parts) <= LONGEST_TYPO_WORDS:
             slip, slips = self._slip_for(folded)
-        last = self._part(head.text.rpartition(" ")[2]) if head is not NO_PART else None
         hint = self._part(phrase.hint) if phrase.hint else None
-        head_names = {entry_name[part.entry] for part in (head, last) if part and part is not NO_PART}
-        part_names = {entry_name[part.entry] for part in known}
-        hint_name = entry_name[hint.entry] if hint else NOTHING
+        return _Leanings(clauses[0][-1], agreed, parts[-1], slip, slips, hint or NO_PART, known, len(parts))
+
+    def _own_names(self, parts: Iterable[Part | None]) -> set[int]:
+        """Those of these parts that are names for categories themselves, as 'cable' is in 'USB cable'."""
+        return {self.table.entry_name[part.entry] for part in parts if part and part is not NO_PART} - {NOTHING}
+
+    def _offer(self, text: str, tokens: int, log_p: memoryview, columns: list[int]) -> Offer:
+        folded = fold(text)
+        head, agreed, last, slip, slips, hint, known, words = self._leanings(folded, log_p)
+        head_names = self._own_names([head, self._part(head.text.rpartition(" ")[2])])
+        last_names = self._own_names([last, self._part(last.text.rpartition(" ")[2])])
+        part_names, hint_names = self._own_names(known), self._own_names([hint])
 
         names = {self._column_names[column] for column in columns} - self._unkind
-        for part in head, best, slip:
-            names.update(list(part.chances)[:PART_OFFERS])
-        names |= head_names | {hint_name, NOTHING}
-        if best is not NO_PART:
-            names.add(entry_name[best.entry])
+        for part in head, agreed, last, slip:
+            names.update(part.likeliest)
+        names |= head_names | last_names | hint_names | self._own_names([agreed]) | {NOTHING}
 
         top = max(log_p[column] for column in columns)
+        # The divisors bring each number to about the size of the others.
         about_text = [
             top / 3,
             log_p[0] / 6,
-            log(len(parts)),
-            log(tokens / (len(parts) + 2)),
-            len(known) / len(parts),
-            text.istitle(),
-            log(agreement(head) + 0.01) / 2,
-            log(agreement(best) + 0.01) / 2,
-            len(head.text) / len(folded),
-            zipf[slip.entry] / 40 if slips else 0,
-            slips,
+            log(words),
+            log(tokens / (words + 2)),
             log(len(folded)) / 2,
+            len(known) / words,
+            text.istitle(),
+            len(head.text) / len(folded),
+            last is head,
+            self.table.entry_zipf[slip.entry] / 40 if slips else 0,
+            slips,
+            *(log(_agreement(part, log_p) + 0.01) / 2 for part in (head, agreed, last, slip)),
         ]
-        ordered, features = sorted(names), []
+        ordered, about_names = sorted(names), []
         for name in ordered:
             column = self._columns.get(name)
             own = UNLIKELY if column is None else max(log_p[column], UNLIKELY)
-            features.append([
+            about_names += (
                 own / 3,
                 exp(own - top),
                 column is None,
                 name == NOTHING,
-                head.chances.get(name, 0) ** 0.5,
-                best.chances.get(name, 0) ** 0.5,
-                slip.chances.get(name, 0) ** 0.5,
-                name != NOTHING and name in head_names,
-                name != NOTHING and name in part_names,
-                name != NOTHING and name == hint_name,
-                *about_text,
-            ])  # fmt: skip
-        return Offer(ordered, features, (head, best, slip))
+                head.roots.get(name, 0),
+                agreed.roots.get(name, 0),
+                last.roots.get(name, 0),
+                slip.roots.get(name, 0),
+                name in head_names,
+                name in last_names,
+                name in part_names,
+                name in hint_names,
+            )
+        return Offer(ordered, about_names, about_text, (head, agreed, last), slip)
+
+
+def _agreement(part: Part, log_p: memoryview) -> float:
+    """The chance that the encoder and a known part would give the same name."""
+    return sum([chance * exp(log_p[column]) for column, chance in part.columns])
+
+
+def feature_rows(offers: Sequence[Offer]) -> Floats:
+    """A row for each name of each offer: what speaks for the name, then what is so of its text."""
+    sizes = [len(offer.names) for offer in offers]
+    about_names = np.fromiter(chain.from_iterable(offer.about_names for offer in offers), np.float32)
+    about_texts = np.array([offer.about_text for offer in offers], np.float32)
+    return np.hstack([about_names.reshape(sum(sizes), -1), np.repeat(about_texts, sizes, axis=0)])
 
 
 class Guesser:
@@ -200,15 +237,15 @@ class Guesser:
         self._hidden = store.array("hidden").reshape(-1, len(self._output))
         self._output_bias = store.array("output_bias")
 
-    def _chances(self, features: list[list[float]]) -> Floats:
-        hidden = np.maximum(np.array(features) @ self._hidden + self._hidden_bias, 0)
+    def _chances(self, offers: Sequence[Offer]) -> Floats:
+        hidden = np.maximum(feature_rows(offers) @ self._hidden + self._hidden_bias, 0)
         return 1 / (1 + np.exp(-(hidden @ self._output + self._output_bias)))
 
     def batches(self, texts: Sequence[str]) -> Iterator[tuple[Encoded, list[Guess]]]:
         """The encoder's batches of these texts, each with its guesses."""
         for batch in self.offers.encoder.batches(texts):
             offers = list(self.offers(texts, batch))
-            chances = iter(self._chances([row for offer in offers for row in offer.features]).tolist())
+            chances = iter(self._chances(offers).tolist())
             yield batch, [_guess(offer, [next(chances) for _ in offer.names]) for offer in offers]
 
     def __call__(self, texts: Sequence[str]) -> list[Guess]:
@@ -224,12 +261,13 @@ def _guess(offer: Offer, chances: list[float]) -> Guess:
     best = ranked[0][1]
     if best == NOTHING:
         return Guess([])
-    slip = offer.parts[-1]
-    part = next((part for part in offer.parts if best in list(part.chances)[:PART_OFFERS]), NO_PART)
+    slip = offer.slip
+    part = next((part for part in (*offer.parts, slip) if best in part.likeliest), NO_PART)
     if part is slip and slip is not NO_PART:
         # A slip has the names of the word that was meant, and is as sure of them together as the network is.
-        sureness = min(sum(chance for chance, name in ranked if name in slip.chances) / sum(slip.chances.values()), 1)
-        ranked = [(sureness * chance, name) for name, chance in slip.chances.items()]
+        own = {name: root**2 for name, root in slip.roots.items()}
+        sureness = min(sum(chance for chance, name in ranked if name in own) / sum(own.values()), 1)
+        ranked = [(sureness * chance, name) for name, chance in own.items()]
     # A name's own id is its usual category.
     rounded = [(part.categories.get(name, name), round(1000 * chance)) for chance, name in ranked if name != NOTHING]
     kept = rounded[:MOST_CANDIDATES]
