@@ -78,11 +78,17 @@ def test_words_outside_wordnet_get_the_golds_names(model):
     assert answers[1].synset.startswith(("stuff", "material"))
 
 
-@pytest.mark.parametrize("text", ["", "N/A", "#REF!", "7846", "2024-01-01", "a@b.org", "x" * 300, "dog.n.99", "\ud800"])
+@pytest.mark.parametrize(
+    "text", ["", "N/A", "#REF!", "7846", "2024-01-01", "a@b.org", "x" * 300, "dog.n.99", "the", "\ud800"]
+)
 def test_what_is_no_thing_gets_no_answer(model, text):
     answer = kindof.rank(text, ranker=model)
     assert answer.answer is None
     assert answer.error
+
+
+def test_a_sense_changes_the_answer(model):
+    assert list(map(str, kindof.rank(["kiwi.n.04", "kiwi.n.03"], ranker=model))) == ["animal", "five-a-day"]
 
 
 def test_an_answer_does_not_depend_on_the_words_beside_it(model, golds):
@@ -174,9 +180,12 @@ def test_only_a_model_is_overwritten(cli, model, golds, taxonomy, tmp_path):
 
 
 def test_too_few_words_are_refused(golds, tmp_path):
-    with pytest.raises(KindofError, match="needs 5 or more words, and table has 3"):
-        kindof.fit(golds[0][:3], tmp_path / "m")
+    with pytest.raises(KindofError, match="needs 2 or more words, and table has 1"):
+        kindof.fit(golds[0][:1], tmp_path / "m")
     assert not list(tmp_path.iterdir())
+    two = kindof.fit(golds[0][::30], tmp_path / "m")
+    assert two["cross_validated"]["folds"] == 2
+    assert kindof.rank(golds[0]["word"].iloc[30], ranker=two).answer == "five-a-day"
 
 
 def test_a_file_that_cannot_be_used_gets_its_reason(model, taxonomy, tmp_path):

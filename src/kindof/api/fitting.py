@@ -24,7 +24,7 @@ from kindof.rankers.model.file import check_output, write_model
 from kindof.rankers.model.learning import learn
 from kindof.rankers.model.ranker import refusal
 
-MIN_WORDS, MAX_WORDS = 5, 100_000
+MIN_WORDS, MAX_WORDS = 2, 100_000
 SHOWN_REFUSALS = 3
 
 

@@ -14,7 +14,6 @@ from kindof.evaluation.open_measures import calibration_error, open_measures
 from kindof.evaluation.semeval import semeval_measures
 from kindof.gold.tallies import OpenGold, answer_keys
 from kindof.rankers.base import Ranking
-from kindof.rankers.fitted import FOLDS
 from kindof.rankers.model.learning import Lesson
 from kindof.rankers.model.ranker import as_rankings
 
@@ -46,7 +45,7 @@ def cross_validation(lesson: Lesson, gold: OpenGold, items: list[int], *, semeva
         return result
 
     return {
-        "folds": FOLDS,
+        "folds": lesson.folds,
         "words": len(items),
         "seen_by_default": sum(reader.default.has_seen(reader.taxonomy.fold(text)) for text in clues.texts),
         "fitted": figures(fitted),

@@ -10,8 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from kindof.core.arrays import Floats
+from kindof.gold.votes import bare_word
 from kindof.lexicon.lookup import UnknownNounError
-from kindof.rankers.base import GUESSED, Query, Ranking
+from kindof.rankers.base import GUESSED, KNOWN, Query, Ranking
 from kindof.rankers.default.ranker import DefaultRanker
 from kindof.rankers.default.senses import member_by_id
 from kindof.rankers.model.offers import STEP_UP, WORD, Offer, Offerer, Senses
@@ -98,20 +99,37 @@ class Reader:
 
     def clues(self, queries: Sequence[Query]) -> Clues:
         queries = list(map(self.spelt_out, queries))
-        texts, rankings = [query.text for query in queries], self.default.rank(queries)
-        meaning, guesses = self._encoded(texts)
+        rankings = self.default.rank(queries)
+        texts = [_without_hint(query.text, ranking) for query, ranking in zip(queries, rankings, strict=True)]
+        unusual = self._unusual_meanings(queries, texts, rankings)
+        settled = [Query(texts[at], rankings[at].sense) for at in unusual if rankings[at].sense]
+        in_that_sense = dict(zip(settled, self.default.rank(settled), strict=True))
+        meaning, guesses = self._encoded([unusual.get(at, text) for at, text in enumerate(texts)])
         offers, about = [], []
         traits: dict[str, list[Traits]] = {view: [] for view in VIEWS}
-        for text, ranking, guessed in zip(texts, rankings, guesses, strict=True):
-            senses = self.offerer.senses(text, ranking)
-            offers.append(self.offerer.offers(text, ranking, senses, guessed))
-            about.append(self._about(text, ranking, senses["own"]))
-            traits["spelling"].append(self._spelling(text))
-            traits["words"].append(self._words(text, senses["own"]))
+        for at, (text, ranking, guessed) in enumerate(zip(texts, rankings, guesses, strict=True)):
+            meant = in_that_sense.get(Query(text, ranking.sense), ranking) if at in unusual else ranking
+            senses = self.offerer.senses(text, meant)
+            offers.append(self.offerer.offers(text, meant, senses, guessed))
+            about.append(self._about(text, meant, senses["own"]))
+            # In an unusual meaning, a word is not like those that are spelt like it.
+            spelt = "" if at in unusual else text
+            traits["spelling"].append(self._spelling(spelt))
+            traits["words"].append(self._words(spelt, senses["own"]))
             traits["wordnet"].append(self._place_in_wordnet(senses))
             traits["answers"].append(_answers(offers[-1]))
         profiles = Profiles(meaning, {view: _hashed(rows) for view, rows in traits.items()})
         return Clues(texts, rankings, offers, np.array(about, np.float32).reshape(-1, len(ABOUT)), profiles)
+
+    def _unusual_meanings(self, queries: Sequence[Query], texts: list[str], rankings: list[Ranking]) -> dict[int, str]:
+        """By position, where a sense, context or hint changes a text's meaning: its name in the new one."""
+        steered = [at for at, query in enumerate(queries) if query != Query(texts[at])]
+        bare = self.default.rank([Query(texts[at]) for at in steered])
+        return {
+            at: best.word
+            for at, usual in zip(steered, bare, strict=True)
+            if (best := rankings[at].best) and rankings[at].sense != usual.sense
+        }
 
     def name_profiles(self, names: Sequence[str]) -> Profiles:
         """For comparing a text with the names themselves, by meaning and spelling."""
@@ -170,6 +188,11 @@ class Reader:
             for distance, above in self.offerer.at_and_above(synset):
                 traits[taxonomy.names[above]] += weight * STEP_UP ** (distance / 2)
         return {name: weight**0.5 for name, weight in traits.items()}
+
+
+def _without_hint(text: str, ranking: Ranking) -> str:
+    """A known word's hint, as in "bat (animal)", has done its work in the default ranker's `ranking`."""
+    return bare_word(text) if ranking.source == KNOWN else text
 
 
 def _answers(offers: dict[str, Offer]) -> Traits:

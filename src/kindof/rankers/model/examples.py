@@ -64,22 +64,17 @@ def examples_of(gold: OpenGold, reader: Reader) -> tuple[Examples, list[int]]:
 
 
 def _spellings(gold: OpenGold, taxonomy: Taxonomy) -> pd.Series:
-    """By key: the way in which an answer was written most, once tidied."""
+    """By key: the way in which an answer was written most, once tidied. In a tie, lower case wins."""
     written = gold.ballots.groupby(["key", "answer"], as_index=False)["votes"].sum()
     written["answer"] = [_tidy(*each, taxonomy) for each in zip(written["answer"], written["key"], strict=True)]
     written = written.groupby(["key", "answer"], as_index=False)["votes"].sum()
-    commonest = written.sort_values("votes", ascending=False, kind="stable").drop_duplicates("key")
+    commonest = written.sort_values(["votes", "answer"], ascending=False).drop_duplicates("key")
     return commonest.set_index("key")["answer"].sort_index()
 
 
 def _tidy(answer: str, key: str, taxonomy: Taxonomy) -> str:
-    """An answer without its lead-in or full stop. A noun that the wordnet has gets the wordnet's capitals."""
+    """An answer without its lead-in or full stop."""
     whole = spelt_out(answer, taxonomy)
     words = whole.strip(_MARKS).split()
     tails = (" ".join(words[start:]) for start in reversed(range(len(words))))
-    name = next((tail for tail in tails if fold_answer(tail, taxonomy) == key), " ".join(whole.split()))
-    word = taxonomy.words.find(taxonomy.fold(name))
-    lemmas = [] if word is None else [taxonomy.lemmas[member] for member in taxonomy.senses[word]]
-    if name.lower() in lemmas:
-        return name.lower()
-    return next((lemma for lemma in lemmas if lemma.lower() == name.lower()), name)
+    return next((tail for tail in tails if fold_answer(tail, taxonomy) == key), " ".join(whole.split()))

@@ -35,6 +35,8 @@ TREES = {
 }
 LEAST_CHANCE = 0.005
 """Where the trees start from, for a name that the default ranker does not give."""
+LEAST_GAIN = 3
+"""In words. Trees that gain less on the default ranker are not kept."""
 CALIBRATED_PLACES = 3
 CALIBRATION_PULL = 3.0
 """How strongly the calibration is held to changing nothing, which matters on a small gold."""
@@ -77,6 +79,7 @@ class Lesson:
     candidates: Candidates
     held_out: Floats
     """For each of those words' candidates, its probability from trees that never saw the word."""
+    folds: int
 
 
 def learn(examples: Examples, reader: Reader) -> Lesson:
@@ -90,13 +93,15 @@ def learn(examples: Examples, reader: Reader) -> Lesson:
 
     # Squared, so that a favourite counts for much more than a name that a few gave.
     data = lightgbm.Dataset(candidates.features, share**2, init_score=start, feature_name=list(FEATURES), params=TREES)
-    by_rounds = _cross_validate(data, candidates, fold[text] * FOLDS // MEMORY_FOLDS)
+    tree_fold = fold[text] * FOLDS // MEMORY_FOLDS
+    by_rounds = _cross_validate(data, candidates, tree_fold)
     rounds = min(ROUNDS, key=lambda each: _loss(by_rounds[each], share**2))
     scores, trees = start, None
     if _is_better(favourite[firsts(by_rounds[rounds], text)], favourite[firsts(start, text)]):
         scores, trees = by_rounds[rounds], lightgbm.train(TREES, data, rounds)
     calibration = _calibrate(scores, text, favourite)
-    return Lesson(memory, Scorer(trees, calibration), clues, candidates, calibration(scores, text))
+    scorer, folds = Scorer(trees, calibration), len(np.unique(tree_fold))
+    return Lesson(memory, scorer, clues, candidates, calibration(scores, text), folds)
 
 
 def starting_scores(candidates: Candidates) -> Floats:
@@ -152,7 +157,7 @@ def _loss(scores: Floats, target: Floats) -> float:
 def _is_better(hits: Bools, default_hits: Bools) -> bool:
     """Whether the words won outnumber those lost by more than a standard error, so that luck is unlikely to be why."""
     won, lost = (hits & ~default_hits).sum(), (default_hits & ~hits).sum()
-    return bool(won - lost > np.sqrt(won + lost))
+    return bool(won - lost >= LEAST_GAIN and won - lost > np.sqrt(won + lost))
 
 
 def _calibration_inputs(scores: Floats, text: Ints) -> Floats:

@@ -160,11 +160,14 @@ class Offerer:
                 offer = offers.of(self.key(part), part)
                 offer.keep_most(where, (end - start) / len(words))
                 offer.strength += 1
-        last = words[-1] if words else ""
-        for start in range(2, len(last) - SHORTEST_SUFFIX + 1):
-            if self._is_noun(last[start:]):
-                offer = offers.of(self.key(last[start:]), last[start:])
-                offer.keep_most("suffix", 1 - start / len(last))
+        if words and (len(words) == 1 or not self._is_noun(words[-1])):
+            self._offer_suffixes(offers, words[-1])
+
+    def _offer_suffixes(self, offers: Offers, word: str) -> None:
+        for start in range(2, len(word) - SHORTEST_SUFFIX + 1):
+            if self._is_noun(suffix := word[start:]):
+                offer = offers.of(self.key(suffix), suffix)
+                offer.keep_most("suffix", 1 - start / len(word))
                 offer.strength += 0.5
 
     def _offer_glosses(self, offers: Offers, senses: Senses) -> None:

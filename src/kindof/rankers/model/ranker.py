@@ -22,8 +22,9 @@ from kindof.rankers.model.learning import places
 from kindof.rankers.model.memory import Candidates, Memory, Recall, in_batches
 from kindof.rankers.model.offers import Offerer
 
-FAMILIAR_SPELLING = 0.3
-"""A text that the default ranker cannot place is a thing after all, if it is spelt this much like a gold's word."""
+FAMILIAR_SPELLING, SURE = 0.3, 0.6
+"""A text that the default ranker cannot place is a thing after all if it is spelt this much like a word of the gold,
+and the model is this sure of a name for it."""
 DEFAULT_SAY = 0.05
 """Among ancestors: how much the default ranker's probability adds, which orders those that the model does not name."""
 
@@ -147,7 +148,7 @@ def as_rankings(
     rows = np.flatnonzero(place < MOST_CANDIDATES)
     named: list[list[Candidate]] = [[] for _ in clues.texts]
     familiar = np.array(seen)
-    familiar[candidates.text[candidates.column("nearest_spelling") >= FAMILIAR_SPELLING]] = True
+    familiar[candidates.text[(candidates.column("nearest_spelling") >= FAMILIAR_SPELLING) & (chances >= SURE)]] = True
     for row in rows[np.argsort(place[rows], kind="stable")].tolist():
         text, name = candidates.text[row], candidates.name[row]
         offer = clues.offers[text].get(candidates.keys[row])
