@@ -100,7 +100,7 @@ def human_data(golds: list[Column]) -> list[str]:
         sentences.append("No gold here can take their place; `kindof study` collects new forced choices.")
     for own in of_kind(golds, Kind.OWN):
         reason = own.agreement["not_applicable"]
-        sentences.append(f"Your {own.name} is scored, but cannot show how far people agree: {reason}.")
+        sentences.append(f"Your file {own.name} is scored, but cannot show how far people agree: {reason}.")
     public = [each.name for each in of_kind(golds, Kind.FREE, Kind.PUBLIC)]
     if public:
         sentences.append(f"Public sets that are scored: {listed(public)}.")

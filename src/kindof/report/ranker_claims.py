@@ -67,7 +67,7 @@ def _orders(result: Result) -> Iterator[Claim]:
 
 def _gains(result: Result) -> Iterator[Claim]:
     for text, name, published in [
-        ("Eq. 3 is comparable to SD: its gain in EM", paper.EQUATION_3, f"{paper.EQUATION_3_GAIN:+.1f}"),
+        ("Eq. 3 is comparable to SD: its gain in EM", paper.EQUATION_3, f"small ({paper.EQUATION_3_GAIN:+.1f})"),
         ("Boosting does little better than SD: its gain in EM", paper.BOOSTING, "slight"),
     ]:
         if gain := lead(result["comparisons"], "em", name, "SD"):
