@@ -1,4 +1,4 @@
-"""The basic level on `henry`, and grouping on `imagenet`, beside their baselines. Needs the human sets."""
+"""The basic level on `henry`, beside its baselines. Needs the human sets."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,17 +7,14 @@ import numpy as np
 import pandas as pd
 from _shared import DATA, table
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import adjusted_mutual_info_score, cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold
 
-import kindof
 from kindof.build import basic
 from kindof.build.evidence import Evidence
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels
-from kindof.gold.human import SETS, read_imagenet
 from kindof.lexicon.editions import builtin_taxonomy
-from kindof.lexicon.lookup import find
 from kindof.rankers.default.table import open_table
 
 taxonomy = builtin_taxonomy()
@@ -71,28 +68,5 @@ def basic_level() -> None:
     table("Cohen's kappa on henry", ["", "Ten folds", "Unseen domain", *sorted(set(henry["domain"]))], rows)
 
 
-def grouping() -> None:
-    arrays, rows = taxonomy.arrays, []
-    for half, start in ("Even (development)", 0), ("Odd (test)", 1):
-        classes = read_imagenet(SETS["imagenet"].require()).iloc[start::2]
-        lines = [[taxonomy.member_synset[find(taxonomy, each).members[0]]] for each in classes["sense"]]
-        for line in lines:
-            while parents := taxonomy.parents[line[-1]]:
-                line.append(parents[0])
-        by_depth = {depth: [line[::-1][: depth + 1][-1] for line in lines] for depth in range(1, 16)}
-        by_size = {
-            size: [next(at for at in line if arrays.descendants[at] >= size) for line in lines]
-            for size in range(10, 2001, 10)
-        }
-        ours = {67: kindof.group(classes, "sense", 67)["group_synset"].tolist()}
-        row = [half]
-        for name, cuts in ("K", ours), ("depth", by_depth), ("descendants", by_size):
-            score, at = max((adjusted_mutual_info_score(classes["answer"], groups), at) for at, groups in cuts.items())
-            row.append(f"{score:.3f} ({name} {at}; {len(set(cuts[at]))} groups)")
-        rows.append(row)
-    table("Adjusted mutual information on imagenet", ["Classes", "kindof", "Best depth cut", "Best cut by size"], rows)
-
-
 if __name__ == "__main__":
     basic_level()
-    grouping()

@@ -13,14 +13,15 @@ def blocks(path, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/utility.md", "docs/api.md"]
+    "page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/grouping.md", "docs/utility.md", "docs/api.md"]
 )
 def test_examples_show_what_really_happens(root, cli, page, tmp_path):
     (tmp_path / "data").symlink_to(root / "data")
     python = doctest.DocTestParser().get_doctest("\n".join(blocks(root / page, "pycon")), {}, page, page, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(python)
-    assert (failed, tried > 0) == (0, True)
-    for example in "".join(blocks(root / page, "console")).split("$ kindof ")[1:]:
+    commands = "".join(blocks(root / page, "console")).split("$ kindof ")[1:]
+    assert (failed, tried + len(commands) > 0) == (0, True)
+    for example in commands:
         command, _, shown = example.partition("\n")
         assert cli(*shlex.split(command)).stdout.split() == shown.split()
 

@@ -1,6 +1,4 @@
 import json
-import random
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,7 +10,6 @@ from sklearn.metrics import mutual_info_score
 
 import kindof
 from kindof.categories import measures
-from kindof.grouping import search as grouping
 from kindof.report.corter_gluck import BASIC, LEVELS, claims
 
 # Murphy and Smith, then Hoffmann and Ziessler's three; each is top, middle, bottom.
@@ -162,84 +159,3 @@ def test_the_command_reports_a_tie_and_draws(cli, root, tmp_path):
     assert "top = middle (a tie)" in cli(*arguments, "-o", "plot.png").stdout
     assert json.loads(cli(*arguments, "--format", "json").stdout)["levels"]["top"]["cu_partition"] == 0.75
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-
-
-MIXED = [
-    ["poodle", "beagle", "collie", "pug"],
-    ["sparrow", "eagle", "heron", "penguin"],
-    ["truck", "bus", "bicycle", "tractor"],
-]
-
-
-def partition(table):
-    return {name: list(words) for name, words in table.groupby("group")["word"]}
-
-
-@pytest.mark.parametrize("groups", [3, None])
-def test_among_everything_the_groups_are_broad(groups):
-    found = partition(kindof.group([word for words in MIXED for word in words], groups=groups))
-    assert sorted(found.values()) == sorted(MIXED)
-    assert {"dog", "bird"} <= set(found)
-
-
-def test_among_dogs_the_groups_are_kinds_of_dog():
-    kinds = {
-        "hound": ["beagle", "bloodhound", "basset"],
-        "spaniel": ["cocker spaniel", "springer spaniel", "clumber"],
-        "terrier": ["Airedale", "fox terrier", "Norfolk terrier"],
-    }
-    assert partition(kindof.group([word for words in kinds.values() for word in words])) == kinds
-
-
-def test_the_list_settles_senses(taxonomy):
-    for others, expected in [
-        (["heron", "stork", "ibis"], "crane.n.05"),
-        (["winch", "hoist", "derrick", "forklift"], "crane.n.04"),
-    ]:
-        senses = [grouping.find(taxonomy, word).members for word in ["crane", *others]]
-        assert (
-            taxonomy.names[taxonomy.member_synset[grouping.settle_senses(taxonomy, senses, grouping.Weights())[0]]]
-            == expected
-        )
-
-
-@given(st.integers(0, 100), st.integers(1, 40))
-def test_every_item_lands_at_or_above_itself_in_any_order(taxonomy, seed, groups):
-    synsets = random.Random(seed).sample(range(len(taxonomy)), 30)
-    names = [taxonomy.names[at] for at in synsets]
-    found = grouping.group_nouns(taxonomy, names, groups)
-    assert len(set(found.values())) == len({name for name, _ in found.values()}) <= groups
-    assert all(found[name][1] in [at, *taxonomy.ancestors[at]] for name, at in zip(names, synsets, strict=True))
-    assert grouping.group_nouns(taxonomy, names[::-1], groups) == found
-
-
-@given(st.integers(0, 1000), st.integers(1, 3))
-def test_no_single_swap_improves_the_choice_of_groups(seed, most):
-    worth = -np.random.default_rng(seed).random((8, 5))
-    item, synset = np.indices(worth.shape).reshape(2, -1)
-    taken = grouping._assign(pd.DataFrame({"item": item, "synset": synset, "worth": worth.ravel()}), most, 0)
-    neighbours = [list(each) for each in combinations(range(5), most) if len(set(each) - set(synset[taken])) <= 1]
-    assert worth.ravel()[taken].sum() >= max(worth[:, each].max(axis=1).sum() for each in neighbours) - 1e-5
-
-
-def test_the_group_command_marks_unknown_items(cli):
-    lines = cli(
-        "group", "-", "--column", "x", "--groups", 1, stdin="x,n\npoodle,1\nglorp,2\n,3\nn02088364,4\n"
-    ).stdout.splitlines()
-    assert lines == [
-        "x,n,group,group_synset",
-        "poodle,1,dog,dog.n.01",
-        "glorp,2,(unknown),",
-        ",3,,",
-        "n02088364,4,dog,dog.n.01",
-    ]
-
-
-def test_likeness_equals_the_dense_calculation(taxonomy):
-    inside = grouping.at_or_above(taxonomy)[random.Random(0).sample(range(len(taxonomy)), 25)]
-    has = inside.toarray()
-    departures = has / np.linalg.norm(has, axis=1, keepdims=True)
-    departures -= departures.mean(axis=0)
-    departures /= np.linalg.norm(departures, axis=1, keepdims=True)
-    expected = (departures @ departures.T - np.eye(25)) @ has / has.sum(axis=0).clip(min=1)
-    np.testing.assert_allclose(grouping._likeness(inside, *inside.nonzero()), expected[inside.nonzero()], atol=1e-9)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from kindof.core.files import PathLike
-from kindof.grouping.search import UNKNOWN, group_nouns
+from kindof.grouping.groups import UNKNOWN, group_texts
 from kindof.lexicon.editions import open_wordnet
 from kindof.lexicon.lookup import stored_name
 from kindof.lexicon.taxonomy import Taxonomy
@@ -23,7 +23,7 @@ def group(
     prefix: str = "",
     wordnet: PathLike | None = None,
 ) -> pd.DataFrame:
-    """A copy of a DataFrame with `group` and `group_synset` added: at most `groups` categories, or as many as suit.
+    """A copy of a DataFrame with `group` and `group_synset` added: at most `groups` groups, or as many as suit.
 
     A Series or a list will do.
     """
@@ -33,6 +33,6 @@ def group(
 
 
 def group_cells(taxonomy: Taxonomy, texts: Sequence[str], groups: int | None) -> list[tuple[Any, ...]]:
-    found = group_nouns(taxonomy, texts, groups)
+    found = group_texts(taxonomy, texts, groups)
     cells = {text: (name, stored_name(taxonomy, taxonomy.names[synset])) for text, (name, synset) in found.items()}
     return [cells.get(text, (UNKNOWN if text else None, None)) for text in texts]

@@ -23,7 +23,7 @@ def group(
     groups: int | None,
     wordnet: str | None,
 ) -> None:
-    """Sort a table's nouns into natural categories, and add group and group_synset.
+    """Sort a table's words or phrases into named groups, and add group and group_synset.
 
     \b
     Examples:
@@ -33,7 +33,7 @@ def group(
     """
     from kindof.api.groups import GROUP_TYPES, group_cells
     from kindof.cli.tables import table_of_nouns
-    from kindof.grouping.search import MAX_ITEMS, UNKNOWN
+    from kindof.grouping.groups import MAX_ITEMS, UNKNOWN
     from kindof.lexicon.editions import open_wordnet
     from kindof.tables.addition import Addition
     from kindof.tables.writer import check_addition, write_added
@@ -44,6 +44,7 @@ def group(
         texts = [text for block in table.hold(MAX_ITEMS) for text in block.texts(at)]
         cells = dict(zip(texts, group_cells(open_wordnet(wordnet), texts, groups), strict=True))
         write_added(table, Addition(types, lambda block: [cells[text] for text in block.texts(at)], at), output)
-    summary = f"{len({synset for _, synset in cells.values() if synset})} groups."
+    made = len({synset for _, synset in cells.values() if synset})
+    summary = "1 group." if made == 1 else f"{made:,} groups."
     unknown = sum(cells[text][0] == UNKNOWN for text in texts)
     note(f"{summary} {unknown:,} unknown." if unknown else summary)
