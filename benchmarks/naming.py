@@ -13,7 +13,7 @@ from _building import builder
 from _shared import DATA, IMAGES, mean, table
 
 import kindof
-from kindof.build.examples import TRAINING_SETS, training_answers
+from kindof.build.examples import training_answers
 from kindof.build.labels import read_lexicon
 from kindof.build.naming.entries import Entries
 from kindof.build.naming.evidence import SOURCES
@@ -29,6 +29,7 @@ from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.spelling import fold
 from kindof.rankers.default.encoder import shipped_encoder
 from kindof.rankers.default.names import shipped_names
+from kindof.rankers.default.ranker import TRAINING_SETS
 from kindof.rankers.default.table import open_table
 
 taxonomy, names = builtin_taxonomy(), shipped_names()

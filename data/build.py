@@ -11,7 +11,7 @@ from kindof.build.basic import model_labelled_levels, read_henry
 from kindof.build.brown import count_nouns
 from kindof.build.corpora import SOURCES, nltk_corpus, write_shards
 from kindof.build.evidence import Evidence
-from kindof.build.examples import TRAINING_SETS, load_split, training_answers
+from kindof.build.examples import load_split, training_answers
 from kindof.build.labels import read_lexicon, read_list
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels, build_lm
@@ -30,6 +30,7 @@ from kindof.rankers.default.encoder import shipped_encoder
 from kindof.rankers.default.guess import Offers
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import shipped_names
+from kindof.rankers.default.ranker import TRAINING_SETS
 
 DATA = Path(__file__).parent
 RAW, LM, MODEL_LABELLED = DATA / "raw", DATA / "lm.kindof", DATA / "model_labelled.csv"

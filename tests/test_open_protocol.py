@@ -109,7 +109,7 @@ def test_predictions_that_would_be_misread_are_refused(tmp_path, text, message):
         kindof.evaluate(GOLD, predictions=tmp_path / "llm.csv")
 
 
-def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxonomy):
+def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxonomy, tmp_path):
     words = [
         *sample_answers(taxonomy, "test")["word"].unique()[:30],
         "oak",
@@ -124,9 +124,13 @@ def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxo
     figures = kindof.evaluate(gold)["open"]["rankers"]["default"]
     said = [kindof.rank(word.removesuffix(" (animal)")).answer or "" for word in words]
     hits = sum(fold_answer(each, taxonomy) in ("person", "tree", "tool") for each in said)
+    assert (figures["words"], figures["top"]) == (len(words), pytest.approx(100 * hits / len(words), abs=0.01))
+
+    gold.to_csv(tmp_path / "cao.csv", index=False)
+    figures = kindof.evaluate(tmp_path / "cao.csv")["open"]["rankers"]["default"]
     assert figures["all_words"]["top"] == pytest.approx(100 * hits / len(words), abs=0.01)
     assert figures["words"] + figures["fitted_words"]["words"] == len(words)
-    assert figures["words"] >= sum(map(is_test_word, words))
+    assert sum(map(is_test_word, words)) <= figures["words"] < len(words)
 
 
 def test_a_ranker_fitted_on_every_word_has_no_headline():

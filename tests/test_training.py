@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from kindof.build.choice import Choice, Recipe
-from kindof.build.examples import TRAINING_SETS, load_split, words_of
+from kindof.build.examples import load_split, words_of
 from kindof.build.layout import Layout
 from kindof.build.ranker import sense_weights
 from kindof.core.arrays import group_sum, softmax
@@ -16,6 +16,7 @@ from kindof.gold.human import SETS, fetched_folder
 from kindof.gold.sources import named_gold
 from kindof.gold.votes import is_test_word
 from kindof.rankers.default.names import shipped_names
+from kindof.rankers.default.ranker import TRAINING_SETS
 from kindof.rankers.default.table import open_table
 
 

@@ -15,10 +15,9 @@ from kindof.gold.table import read_gold
 from kindof.gold.votes import Gold, is_test_word, resolve, subset
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
+from kindof.rankers.default.ranker import TRAINING_SETS
 
 MODEL_LABELLED = "model-labelled"
-# `mcrae` forbids commercial use, so nothing that ships is fitted on it.
-TRAINING_SETS = ("cao", "wcl")
 
 
 def words_of(golds: Iterable[Gold]) -> Ints:

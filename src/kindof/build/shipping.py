@@ -10,7 +10,7 @@ import pandas as pd
 
 from kindof.build import basic
 from kindof.build.evidence import Evidence
-from kindof.build.examples import MODEL_LABELLED, TRAINING_SETS, words_of
+from kindof.build.examples import MODEL_LABELLED, words_of
 from kindof.build.naming.ancestors import LabelEvidence, label_evidence
 from kindof.build.naming.entries import Entries
 from kindof.build.naming.everyday import everyday_rows
@@ -25,6 +25,7 @@ from kindof.core.arrays import Floats
 from kindof.gold.human import SETS
 from kindof.gold.votes import Gold
 from kindof.rankers.default.packing import write_table
+from kindof.rankers.default.ranker import TRAINING_SETS
 from kindof.rankers.default.table import AnswerTable
 
 

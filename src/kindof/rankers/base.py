@@ -154,6 +154,10 @@ class Ranker(ABC):
         """Whether it was fitted on answers for this word, which is in lower case with spaces between its parts."""
         return False
 
+    def may_have_seen(self, gold: Origin) -> bool:
+        """Whether the answers that it was fitted on may be this gold's own, and not other people's."""
+        return True
+
     @property
     def reads_glosses(self) -> bool:
         return any(each.reads_glosses for each in self.extractors)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from kindof.lexicon.editions import builtin_taxonomy
 from kindof.lexicon.lookup import UnknownNounError, without_aside
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.base import Candidate, Firsts, Query, Ranker, Ranking
+from kindof.rankers.base import Candidate, Firsts, Origin, Query, Ranker, Ranking
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import shipped_names
 from kindof.rankers.default.senses import Interpretation, as_ranking, interpret
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from kindof.core.arrays import Floats
 
+TRAINING_SETS = ("cao", "wcl")
+"""The human sets that it is fitted on. `mcrae` forbids commercial use, so it is not among them."""
 INHERITED = (
     "this sense is not in the edition that the ranker was built on, so it takes the scores of its nearest relatives"
 )
@@ -91,6 +93,9 @@ class DefaultRanker(Ranker):
             senses.setdefault(item, []).append(member)
         pooled = {item: self.table.pool(members, self.table.priors(members))[0] for item, members in senses.items()}
         return np.array([pooled[item][synset] for item, synset in pairs[["item", "candidate"]].to_numpy().tolist()])
+
+    def may_have_seen(self, gold: Origin) -> bool:
+        return gold.name in TRAINING_SETS
 
     def has_seen(self, word: str) -> bool:
         at = self.taxonomy.words.find(word)
