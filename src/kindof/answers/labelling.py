@@ -8,6 +8,7 @@ from kindof.answers.answerer import Answerer
 from kindof.lexicon.lookup import UnknownNounError, find_id, stored_name
 from kindof.lexicon.spelling import fold
 from kindof.rankers.base import GUESSED, KNOWN
+from kindof.rankers.default.column import read_column
 
 EMPTY, UNANSWERED = "empty", "unanswered"
 _NUMBER = re.compile(r"[0-9]{1,8}")
@@ -19,16 +20,17 @@ def column_types(details: bool) -> dict[str, type]:
 
 
 class Labeller:
-    """Labels one column. `first_texts` are those of its first rows, which show whether its numbers are offsets."""
+    """Labels one column. `first_texts` are those of its first rows, which show what its words and numbers mean."""
 
     def __init__(self, answerer: Answerer, first_texts: Sequence[str], *, details: bool = False) -> None:
         self._answerer, self._details = answerer, details
         sample = [text for text in dict.fromkeys(first_texts) if text]
         self._holds_ids = 2 * sum(map(self._is_id, sample)) > len(sample)
+        self._reader = read_column(answerer.ranker, sample) or answerer
 
     def __call__(self, texts: Sequence[str]) -> list[tuple[tuple[Any, ...], str]]:
         """For each of some distinct texts: its cells, and its source, or else `EMPTY` or `UNANSWERED`."""
-        firsts = self._answerer.firsts([self._number(text) if text.isdigit() else text for text in texts])
+        firsts = self._reader.firsts([self._number(text) if text.isdigit() else text for text in texts])
         columns = [firsts.answer, self._stored(firsts.synset), firsts.probability]
         if self._details:
             own = [

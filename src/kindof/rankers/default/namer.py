@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from kindof.core.index import texts_at
-from kindof.lexicon.lookup import UnknownNounError
+from kindof.lexicon.lookup import UnknownNounError, find_id
 from kindof.lexicon.spelling import fold
 from kindof.rankers.base import GUESSED, KNOWN, Candidate, Firsts, Query, Ranking, Sense
 from kindof.rankers.default.names import Chances, NameTable
@@ -147,6 +147,10 @@ class Namer:
     def sense_name(self, meaning: int) -> str | None:
         synset = self.table.sense(meaning)
         return None if synset is None else self.taxonomy.names[synset]
+
+    def synset_id(self, name: str | None) -> int:
+        """The synset that a ranking of ours calls by this name."""
+        return self.taxonomy.member_synset[find_id(self.taxonomy, fold(name or "")) or 0]
 
     def senses(self, meanings: Sequence[int], priors: Sequence[float]) -> tuple[Sense, ...]:
         """Those of the meanings that WordNet has, likeliest first."""
