@@ -133,7 +133,8 @@ def test_the_guide_to_plug_ins(clone):
     assert {"everyday", "forest"} <= set(printed["dvc metrics show"].split())
     swept = {row.get("features.params.everyday.bonus"): row for row in clone.experiments().values()}
     result = json.loads(clone.read("metrics.json"))["definitions"]
-    assert float(swept["0"]["everyday"]) == result["rankers"]["SD"]["em"] != float(swept["9"]["everyday"])
+    nearest = round(result["open"]["rankers"]["SD"]["top"], 2)
+    assert float(swept["0"]["everyday"]) == nearest != float(swept["9"]["everyday"])
     [table] = [text for line, text in printed.items() if line.startswith("dvc exp show")]
     assert max(map(len, table.splitlines())) <= 120
 
