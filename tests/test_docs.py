@@ -13,7 +13,16 @@ def blocks(path, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/answers.md", "docs/categories.md", "docs/grouping.md", "docs/utility.md", "docs/api.md"]
+    "page",
+    [
+        "README.md",
+        "docs/answers.md",
+        "docs/categories.md",
+        "docs/grouping.md",
+        "docs/utility.md",
+        "docs/fitting.md",
+        "docs/api.md",
+    ],
 )
 def test_examples_show_what_really_happens(root, cli, page, tmp_path):
     (tmp_path / "data").symlink_to(root / "data")
