@@ -17,8 +17,8 @@ from kindof.rankers.default.ranker import DefaultRanker
 
 BATCH = 2000
 """How many texts are read at a time."""
-FLATTENING = 0.35
-"""Probabilities are raised to this power: a thing's second and third names say nearly as much about it as its first."""
+FLATTENING = 0.5
+"""Probabilities are raised to this power: a thing's second and third names say much about it too."""
 LEAST_PROBABILITY = 0.001
 WILDEST_GUESS = 0.1
 """A text whose first name is a guess of less than this probability is left unknown."""

@@ -13,10 +13,12 @@ from kindof.rankers.default.senses import member_by_id
 DESCRIBING_NAMES = 3
 DESCRIPTION_WEIGHT = 8.0
 """How much the encoder's reading of an item counts, where each of its three sparse tables counts 1."""
-NEIGHBOURS = 6
+NEIGHBOURS_POWER = 0.3
+"""An item's number of neighbours is the number of items to this power: 4 among 100, and 8 among 1,000."""
 DOUBLINGS = 3
 """A walk from neighbour to neighbour takes 2 to this power steps."""
-WALK_SHARE = 0.6
+WALK_SHARE = 0.4
+"""How much of two items' likeness comes from such walks."""
 RIDGE = 0.5
 TINY = 1e-6
 
@@ -71,7 +73,7 @@ def _through_neighbours(direct: Floats) -> Floats:
     This is the likeness of diffusion maps (Coifman and Lafon 2006). It holds a wide category together: a pug is not
     much like a wolfhound, but there are dogs all the way between them.
     """
-    nearest = min(NEIGHBOURS + 1, len(direct))  # Each item is its own nearest.
+    nearest = min(round(len(direct) ** NEIGHBOURS_POWER) + 1, len(direct))  # Each item is its own nearest.
     least = np.partition(direct, -nearest, axis=1)[:, [-nearest]].clip(min=0)
     links = np.where(direct >= least, direct, 0)
     links = links + links.T
