@@ -11,8 +11,11 @@ from scipy import sparse
 
 from kindof.categories.attributes import at_or_above
 from kindof.core.arrays import Ints
+from kindof.grouping.senses import rank_together
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.base import KNOWN, Candidate, Query
+from kindof.rankers.base import KNOWN, Candidate, Query, Ranking
+from kindof.rankers.default.column import Column, read_column
+from kindof.rankers.default.namer import KnownRanking, Namer
 from kindof.rankers.default.ranker import DefaultRanker
 
 BATCH = 2000
@@ -21,7 +24,7 @@ FLATTENING = 0.5
 """Probabilities are raised to this power: a thing's second and third names say much about it too."""
 LEAST_PROBABILITY = 0.001
 WILDEST_GUESS = 0.1
-"""A text whose first name is a guess of less than this probability is left unknown."""
+"""A guess that rests on no known word is left unknown if its probability is below this."""
 
 
 class Item(NamedTuple):
@@ -40,19 +43,30 @@ class Item(NamedTuple):
 
 
 def read_items(ranker: DefaultRanker, texts: Sequence[str]) -> Iterator[Item]:
-    """An item for each distinct text that names a thing.
+    """An item for each distinct text that names a thing, read in the light of the others.
 
     They come shuffled, so that the first ones are a fair sample, in an order that does not depend on that of `texts`.
     """
     shuffled = sorted(set(texts), key=lambda text: (crc32(text.lower().encode(errors="replace")), text))
+    column = read_column(ranker, shuffled[:BATCH])
     for start in range(0, len(shuffled), BATCH):
         batch = shuffled[start : start + BATCH]
-        for text, ranking in zip(batch, ranker.rank([Query(text) for text in batch]), strict=True):
+        rankings = _rank_in(column, ranker.namer, batch) if column and ranker.namer else rank_together(ranker, batch)
+        for text, ranking in zip(batch, rankings, strict=True):
             names = ranking.candidates
             if names and ranking.source == KNOWN:
                 yield Item(text, ranking.sense, names)
-            elif names and names[0].probability >= WILDEST_GUESS:
+            elif names and (ranking.head or names[0].probability >= WILDEST_GUESS):
                 yield Item(text, None, names)
+
+
+def _rank_in(column: Column, namer: Namer, texts: Sequence[str]) -> list[Ranking]:
+    """As `Column.rank`, but even a word's lesser meanings are weighed anew: among fruit, a plum is no colour at all."""
+    rankings = namer.rank([Query(text) for text in texts])
+    for at, ranking in enumerate(rankings):
+        if isinstance(ranking, KnownRanking) and len(meanings := namer.table.meanings[ranking.entry]) > 1:
+            rankings[at] = namer.pooled(meanings, column.priors(ranking.entry))
+    return rankings
 
 
 class Traits:
