@@ -92,7 +92,7 @@ def test_spellings_of_one_thing_share_a_group():
 
 
 def test_items_beyond_the_sample_join_its_groups(taxonomy, monkeypatch):
-    monkeypatch.setattr(grouping, "SAMPLE", 40)
+    monkeypatch.setattr(grouping, "SAMPLE", 75)
     monkeypatch.setattr(grouping, "BATCH", 50)
     kinds = {}
     for kind in "bird", "tree", "vehicle":

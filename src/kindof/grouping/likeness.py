@@ -1,17 +1,16 @@
 """How alike the items of a list are. The list is the context: what all its items share counts for nothing."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy import sparse
 
 from kindof.core.arrays import Floats, Ints
-from kindof.grouping.items import Item, Traits
+from kindof.grouping.items import Item
+from kindof.grouping.traits import Traits
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.default.senses import member_by_id
 
 DESCRIBING_NAMES = 3
-DESCRIPTION_WEIGHT = 8.0
+DESCRIPTION_WEIGHT = 8
 """How much the encoder's reading of an item counts, where each of its three sparse tables counts 1."""
 NEIGHBOURS_POWER = 0.3
 """An item's number of neighbours is the number of items to this power: 4 among 100, and 8 among 1,000."""
@@ -25,8 +24,8 @@ TINY = 1e-6
 
 def likeness(traits: Traits) -> Floats:
     """(item, item): 1 for the same thing, and about 0 for two that are as alike as any two of the list."""
-    total = sum(_centred((table @ table.T).toarray()) for table in _tables(traits, _numbered(traits.word)))
-    weight = 3.0
+    tables = _tables(traits, _numbered(traits))
+    total, weight = sum(_centred((table @ table.T).toarray()) for table in tables), len(tables)
     if traits.taxonomy.is_english:
         from kindof.rankers.default.encoder import shipped_encoder
 
@@ -40,13 +39,14 @@ def likeness(traits: Traits) -> Floats:
 def _description(taxonomy: Taxonomy, item: Item) -> str:
     """Such as 'crane, bird, wading bird, animal'. The names tell the encoder which sense is meant."""
     word = item.text
-    if item.sense and (member := member_by_id(taxonomy, word)) is not None:
+    if item.sense is not None and (member := member_by_id(taxonomy, word)) is not None:
         word = taxonomy.lemmas[member]
-    return ", ".join([word, *(name.word for name in item.names[:DESCRIBING_NAMES])])
+    return ", ".join([word, *(name.text for name in item.names[:DESCRIBING_NAMES])])
 
 
-def _numbered(words: Sequence[str]) -> dict[str, int]:
-    return {word: number for number, word in enumerate(dict.fromkeys(words))}
+def _numbered(traits: Traits) -> dict[str, int]:
+    """A number for each word that the items are called by."""
+    return {word: number for number, word in enumerate(dict.fromkeys(name.text for name in traits.names))}
 
 
 def _tables(traits: Traits, words: dict[str, int]) -> list[sparse.csr_array]:
@@ -91,7 +91,7 @@ class Placer:
     """
 
     def __init__(self, sample: Traits, group: Ints) -> None:
-        self._words = _numbered(sample.word)
+        self._words = _numbered(sample)
         rows = sparse.hstack(_tables(sample, self._words), format="csr")
         self._columns = np.unique(rows.indices)
         rows = rows[:, self._columns]

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from kindof.core.arrays import Bools, Floats, Ints, group_max
-from kindof.grouping.items import Traits
+from kindof.grouping.items import Name
 from kindof.grouping.search import members_of
+from kindof.grouping.traits import Traits
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.default.manners import DEMEANING
 
@@ -34,17 +35,12 @@ PAIR_BELOW, PAIR_GAIN = 0.75, 0.3
 """A name that covers less than that share of its group is joined by a second, if that adds this share to its worth."""
 
 
-class Name(NamedTuple):
-    text: str
-    synset: int
-
-
 class Options:
     """The names that some items might be grouped under: those that people give them, and ancestors that they share."""
 
     def __init__(self, traits: Traits) -> None:
         taxonomy = traits.taxonomy
-        given = list(map(Name, traits.word, traits.synset.tolist()))
+        given = traits.names
         under = traits.lies_under.maximum(traits.names_under)
         shared = np.flatnonzero(np.bincount(under.indices) > 1)
         ancestors = [Name(taxonomy.label(synset), synset) for synset in shared.tolist()]
