@@ -28,12 +28,22 @@ _KINDS = {
     dict: "a mapping",
     str: "a name or a path",
 }
+# The parameters that params.yaml may leave out, and what they then are.
+_DEFAULTS = {
+    "gold.sets": ["cao", "mcrae", "wcl"],
+    "gold.layout": {},
+    "features.params": {},
+    "rank.ablate": True,
+    "evaluate.show": "auto",
+}
 
 
 def param(name: str, kind: type, least: int = 0) -> Any:
     """A value of params.yaml, by its dotted name. It must be of this `kind`; a number must be at least `least`."""
     value = yaml.safe_load(Path("params.yaml").read_bytes())
     for key in name.split("."):
+        if isinstance(value, dict) and key not in value and name in _DEFAULTS:
+            return _DEFAULTS[name]
         if not isinstance(value, dict) or key not in value:
             raise KindofError(f"params.yaml has no {name}")
         value = value[key]

@@ -4,7 +4,9 @@ import csv
 import json
 import os
 import re
+import runpy
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -124,6 +126,18 @@ def test_a_bad_parameter_gets_one_line(clone, stage, old, new, message):
     [line] = clone.run("python", f"pipeline/{stage}.py", status=1).splitlines()
     clone.edit(new, old)
     assert message in line
+
+
+@pytest.mark.parametrize("name", ["gold.sets", "gold.layout", "features.params", "rank.ablate", "evaluate.show"])
+def test_an_optional_parameter_has_its_shipped_value_when_left_out(name, tmp_path, monkeypatch):
+    root = Path(__file__).parents[1]
+    param = runpy.run_path(str(root / "pipeline/_stage.py"))["param"]
+    params = yaml.safe_load((root / "params.yaml").read_text())
+    section, key = name.split(".")
+    shipped = params[section].pop(key)
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(params))
+    monkeypatch.chdir(tmp_path)
+    assert param(name, type(shipped)) == shipped
 
 
 @pytest.mark.slow
