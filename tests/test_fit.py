@@ -138,8 +138,8 @@ def test_words_that_it_saw_are_scored_apart(model, golds):
     seen = golds[0].assign(word=golds[0]["word"].str.upper())
     result = kindof.evaluate(pd.concat([seen, golds[1]]), ranker=model)
     figures = result["open"]["rankers"]["ours"]
-    assert figures["words"] <= 30
-    assert figures["fitted_words"]["words"] == 90 - figures["words"]
+    assert figures["words"] == 30
+    assert figures["fitted_words"]["words"] == 60
     assert result["rankers"]["ours"]["nouns"] <= 10
 
 

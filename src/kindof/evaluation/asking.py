@@ -14,7 +14,7 @@ from kindof.gold.votes import is_test_word
 from kindof.lexicon.lookup import UnknownNounError
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.ancestors import AncestorRanker
-from kindof.rankers.base import Query, Ranker
+from kindof.rankers.base import Origin, Query, Ranker
 from kindof.rankers.default.senses import interpret, senses_of
 from kindof.rankers.default.table import open_table
 
@@ -74,11 +74,13 @@ def _pairs(queries: Sequence[Query], taxonomy: Taxonomy) -> pd.DataFrame:
     return pairs.assign(item=item[noun], item_word=taxonomy.arrays.member_word[first_sense][noun])
 
 
-def fitted_words(rankers: Sequence[Ranker], gold: OpenGold, taxonomy: Taxonomy) -> pd.DataFrame:
+def fitted_words(rankers: Sequence[Ranker], gold: OpenGold, origin: Origin, taxonomy: Taxonomy) -> pd.DataFrame:
     """A column for each ranker that was fitted on any of the gold's words, in any spelling, saying on which."""
-    fitted = [each for each in rankers if each.fitted_on]
+    fitted = [each for each in rankers if each.fitted_on and each.may_have_seen(origin)]
     spellings = [_spellings(key, taxonomy) for key in word_keys(gold.words["bare"])] if fitted else []
-    seen = {each.name: [any(map(each.has_seen, words)) for words in spellings] for each in fitted}
+    seen = {
+        each.name: [any(each.has_seen_in(origin, word) for word in words) for words in spellings] for each in fitted
+    }
     return pd.DataFrame({name: words for name, words in seen.items() if any(words)}, gold.words.index, dtype=bool)
 
 

@@ -93,8 +93,7 @@ def score_rankers(
     ablated = fit_lineup([each.learner for each in planned], gold, origin, features, registry, development)
     scores.ablated = score_gold(ablated, gold, features, taxonomy).table
     scores.said, scores.asked_pairs = ask([*lineup.rankers, *ablated.rankers], open_gold, resources)
-    taught = [each for each in [*lineup.rankers, *ablated.rankers] if each.may_have_seen(origin)]
-    scores.fitted = fitted_words(taught, open_gold, taxonomy)
+    scores.fitted = fitted_words([*lineup.rankers, *ablated.rankers], open_gold, origin, taxonomy)
     scores.notes |= {
         "words": len(open_gold.words),
         "ablated": {each.learner.name: {"ranker": each.ranker, "without": each.without} for each in planned},

@@ -158,6 +158,10 @@ class Ranker(ABC):
         """Whether the answers that it was fitted on may be this gold's own, and not other people's."""
         return True
 
+    def has_seen_in(self, gold: Origin, word: str) -> bool:
+        """Whether it may have been fitted on this gold's own answers for this word."""
+        return self.may_have_seen(gold) and self.has_seen(word)
+
     @property
     def reads_glosses(self) -> bool:
         return any(each.reads_glosses for each in self.extractors)

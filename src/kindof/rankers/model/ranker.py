@@ -12,7 +12,7 @@ from kindof.core.arrays import Floats, group_max
 from kindof.core.files import PathLike
 from kindof.lexicon.lookup import UnknownNounError, find_id
 from kindof.lexicon.taxonomy import Taxonomy
-from kindof.rankers.base import GUESSED, KNOWN, Candidate, Query, Ranker, Ranking
+from kindof.rankers.base import GUESSED, KNOWN, Candidate, Origin, Query, Ranker, Ranking
 from kindof.rankers.default.names import MOST_CANDIDATES
 from kindof.rankers.default.ranker import DefaultRanker
 from kindof.rankers.default.senses import given_member, member_by_id, require_thing
@@ -123,6 +123,9 @@ class ModelRanker(Ranker):
     def has_seen(self, word: str) -> bool:
         """A word counts as seen in any of its forms and senses."""
         return self._reader.word_key(word) in self._seen or self._default.has_seen(word)
+
+    def has_seen_in(self, gold: Origin, word: str) -> bool:
+        return self._reader.word_key(word) in self._seen or self._default.has_seen_in(gold, word)
 
     def settings(self) -> dict[str, Any]:
         return {"model": self._model.digest, **self._reader.snapshots()}
