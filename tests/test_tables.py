@@ -102,14 +102,14 @@ def test_adding_a_column_leaves_every_cell_as_it_was(tmp_path_factory, rows, sep
 
 def test_label_keeps_a_text_files_bytes(cli, tmp_path):
     (tmp_path / "in.csv").write_bytes(
-        '\ufeffMy list\r\n\r\nid;Name\r\n007;"rattler"\r\n1e3;glorp\r\n8\r\n\r\n9;02084071'.encode()
+        '\ufeffMy list\r\n\r\nid;Name\r\n007;"rattler"\r\n1e3;xqzt\r\n8\r\n\r\n9;n02084071'.encode()
     )
     result = cli("label", "in.csv", "--column", "name", "-o", "in.csv")
     assert re.sub(r"0\.\d+", "P", (tmp_path / "in.csv").read_bytes().decode()) == (
         '\ufeffMy list\r\n\r\nid;Name;kind;kind_synset;kind_probability\r\n007;"rattler";snake;snake.n.01;P\r\n'
-        "1e3;glorp;;;\r\n8;;;;\r\n\r\n9;02084071;animal;animal.n.01;P"
+        "1e3;xqzt;;;\r\n8;;;;\r\n\r\n9;n02084071;animal;animal.n.01;P"
     )
-    assert "1 had no answer, such as 'glorp'" in result.stderr
+    assert "1 had no answer, such as 'xqzt'" in result.stderr
     assert "--prefix" in cli("label", "in.csv", "--column", "name", status=1).stderr
 
 
@@ -123,7 +123,7 @@ def test_a_failed_run_leaves_the_old_output_and_nothing_else(cli, tmp_path):
 
 def test_label_keeps_all_of_a_workbook(cli, tmp_path):
     book = openpyxl.Workbook()
-    for row in [["Stock"], ["word", "when", "twice"], ["rattler", date(2020, 1, 2), "=1+1"], [2084071]]:
+    for row in [["Stock"], ["word", "when", "twice"], ["rattler", date(2020, 1, 2), "=1+1"], ["n02084071"]]:
         book.active.append(row)
     book.active["A3"].font = openpyxl.styles.Font(bold=True)
     book.create_sheet("Other")["A1"] = "kept"

@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     meanings: tuple[tuple[str, ...], ...]
     """For each meaning, commonest first: its categories, likeliest first. None, if it is no thing."""
     everyday: str
-    """What a thing of its first meaning is called at the basic level, which may be the entry itself."""
+    """What a thing of its first meaning is called at the basic level, if a labeller said."""
 
     @property
     def key(self) -> str:
@@ -44,11 +44,7 @@ def parse(line: str, list_name: str) -> Entry:
         names = dict.fromkeys(name.strip() for name in meaning.split(","))
         if usable := tuple(name for name in names if fold(name) not in ("", "-", fold(text))):
             meanings.append(usable[:MOST_NAMES])
-    if everyday:
-        return Entry(text, list_name, tuple(meanings), everyday[1].strip())
-    # Without a plainer name, a common noun goes by itself, and a proper name or a title by its category.
-    by_itself = not meanings or (text.islower() and list_name not in ("titles", "phrases"))
-    return Entry(text, list_name, tuple(meanings), text if by_itself else meanings[0][0])
+    return Entry(text, list_name, tuple(meanings), everyday[1].strip() if everyday else "")
 
 
 def read_list(path: Path) -> Iterator[Entry]:

@@ -13,7 +13,7 @@ from kindof.lexicon.lookup import find_words
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
-SIZES = {"nouns": 24_000, "rarer-nouns": 4500, "compounds": 3000, "plurals": 1500, "outside": 6000, "dictionary": 6000}
+SIZES = {"nouns": 24_000, "rarer-nouns": 3000, "compounds": 3000, "plurals": 1500, "outside": 6000, "dictionary": 6000}
 # wordfreq rates a phrase by its words alone, so each further word is taken to make it this many times as rare.
 PHRASE_RARITY = 1000
 _INFLECTIONS = (("(s|es|ed|ing|er|est)$", ""), ("s$", ""), ("(ed|ing|er|est)$", "e"), ("ies$", "y"))

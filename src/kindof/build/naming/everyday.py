@@ -1,8 +1,11 @@
 """The basic level of every meaning: the fitted levels, and the labellers' everyday names."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
+from kindof.build.labels import Entry
 from kindof.build.naming.meanings import Meanings
 from kindof.build.naming.synsets import NameSynsets
 from kindof.core.arrays import expand
@@ -12,6 +15,26 @@ from kindof.rankers.default.table import AnswerTable
 # The part of the probability that goes to a labeller's everyday name. The fitted levels share the rest.
 LABEL_SHARE = 0.7
 LEAST_PROBABILITY = 0.03
+CASED_LISTS, TITLE_LISTS = ("nouns", "dictionary", "names"), ("titles", "phrases")
+
+
+def _everyday_names(entries: Sequence[Entry]) -> list[str]:
+    """By entry. Without a labeller's name, a common noun goes by itself, and a proper name or a title by its category.
+
+    The `outside` list is all in lower case, so there a proper name is one whose category is mostly of proper names.
+    """
+    cased = pd.DataFrame(
+        [(entry.meanings[0][0], not entry.text.islower()) for entry in entries if entry.list in CASED_LISTS],
+        columns=["category", "is_proper"],
+    )
+    proper_share = cased.groupby("category")["is_proper"].mean().to_dict()
+
+    def name(entry: Entry) -> str:
+        category = entry.meanings[0][0]
+        is_proper = proper_share.get(category, 0) > 0.5 if entry.list == "outside" else not entry.text.islower()
+        return entry.everyday or (category if is_proper or entry.list in TITLE_LISTS else entry.text)
+
+    return list(map(name, entries))
 
 
 def everyday_rows(meanings: Meanings, synsets: NameSynsets, basic: AnswerTable) -> pd.DataFrame:
@@ -23,8 +46,12 @@ def everyday_rows(meanings: Meanings, synsets: NameSynsets, basic: AnswerTable) 
 
     own = meanings.own_labels
     own = own[(own["place"] == 0) | (meanings.synset[own["meaning"]] < 0)]
+    # Nobody was asked what they would call the rarer nouns, and few would call them by their own names.
+    unasked = np.array([entry.list == "rarer-nouns" and not entry.everyday for entry in meanings.entries])
+    own = own[~unasked[own["entry"]] | (meanings.synset[own["meaning"]] < 0)]
+    everyday = _everyday_names(meanings.entries)
     said = [
-        meanings.entries[entry].everyday if place == 0 else names[0]
+        everyday[entry] if place == 0 else names[0]
         for entry, place, names in zip(own["entry"], own["place"], own["names"], strict=True)
     ]
     meaning, name = own["meaning"].to_numpy(), meanings.vocabulary.ids(said)

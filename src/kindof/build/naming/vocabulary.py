@@ -22,7 +22,7 @@ class Vocabulary:
 
     def __init__(self, taxonomy: Taxonomy, entries: Sequence[Entry]) -> None:
         spellings = Counter(name for entry in entries for meaning in entry.meanings for name in meaning)
-        spellings.update(entry.everyday for entry in entries if entry.meanings)
+        spellings.update(entry.everyday or entry.text for entry in entries if entry.meanings)
         usual: dict[str, str] = {}
         for name, _ in spellings.most_common():
             usual.setdefault(fold(name), name)

@@ -19,8 +19,6 @@ WINDOW = 17
 """The words around the noun that are read."""
 PRIOR_FLOOR = 0.005
 """A meaning that nobody has in mind for the bare word must still be within a sentence's reach."""
-DECISIVENESS = 2.0
-"""The odds between meanings are raised to this power, or a sure name for a less likely meaning would still win."""
 
 
 class Doubt(NamedTuple):
@@ -110,7 +108,7 @@ class Steering:
                 settled.append(doubt.priors)
                 continue
             scores = prior_weight * prior_scores(doubt.priors) + doubt.strength * fit_weight * fits
-            weights = np.exp(DECISIVENESS * (scores - scores.max()))
+            weights = np.exp(scores - scores.max())
             settled.append((weights / weights.sum()).tolist())
         return settled
 

@@ -131,14 +131,13 @@ class Offers:
     def _spellings(self) -> list[str]:
         return self.table.store.strings("common").all
 
-    def _slip_for(self, folded: str) -> tuple[Part, int]:
-        """The commonest known entry within a slip or two of the text, and the number of slips."""
+    def _slip_for(self, folded: str, most: int) -> tuple[Part, int]:
+        """The commonest known entry within `most` slips of the text, and the number of slips."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
         first = bisect_left(self._spellings, folded[0])
         alike = self._spellings[first : bisect_left(self._spellings, chr(ord(folded[0]) + 1), first)]
-        most = 1 if len(folded) < LONG_WORD else 2
         hits = process.extract(folded, alike, scorer=OSA.distance, score_cutoff=most, limit=None)
         near = [(self._part(text) or NO_PART, slips) for text, slips, _ in hits if slips]
         return max(near, key=lambda hit: (-hit[1], self.table.entry_zipf[hit[0].entry]), default=(NO_PART, 0))
@@ -158,7 +157,8 @@ class Offers:
         agreed = max(known, key=lambda part: _agreement(part, log_p), default=NO_PART)
         slip, slips = NO_PART, 0
         if len(folded) >= SHORTEST_TYPO and len(parts) <= LONGEST_TYPO_WORDS:
-            slip, slips = self._slip_for(folded)
+            is_long_and_strange = len(folded) >= LONG_WORD and len(known) < len(parts)
+            slip, slips = self._slip_for(folded, 2 if is_long_and_strange else 1)
         hint = self._part(phrase.hint) if phrase.hint else None
         return _Leanings(clauses[0][-1], agreed, parts[-1], slip, slips, hint or NO_PART, known, len(parts))
 
@@ -177,6 +177,8 @@ class Offers:
         for part in head, agreed, last, slip:
             names.update(part.likeliest)
         names |= head_names | last_names | hint_names | self._own_names([agreed]) | {NOTHING}
+        if words == head.text.count(" ") + 1:  # Only an amount was added, and 'milk 1L' is not a kind of milk.
+            names -= self._own_names([head])
 
         top = max(log_p[column] for column in columns)
         # The divisors bring each number to about the size of the others.

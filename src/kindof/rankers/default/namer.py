@@ -120,8 +120,16 @@ class Namer:
         return fold(table.names[table.entry_name[category]]) not in fold(" ".join(about))
 
     def pooled(self, meanings: Sequence[int], priors: Sequence[float]) -> Ranking:
-        """The ranking of a word that has each meaning with that probability."""
-        meaning, chances = self.rankings.pool(meanings, priors)
+        """The ranking of a word whose meaning has been narrowed down: the names of the likeliest meaning.
+
+        Each name's probability is still summed over all the meanings. Were the others' names offered too, a sure name
+        for a less likely meaning would win over the several good ones of the meaning that was asked for.
+        """
+        meaning = meanings[list(priors).index(max(priors))]
+        own = {self.table.category_name[category]: category for category, _ in self.rankings[meaning]}
+        _, everything = self.rankings.pool(meanings, priors, most=None)
+        named = ((self.table.category_name[category], chance) for category, chance in everything)
+        chances = [(own[name], chance) for name, chance in named if name in own]
         return Ranking(self.candidates(chances), self.sense_name(meaning), self.senses(meanings, priors), source=KNOWN)
 
     def guessed(self, guess: Guess) -> Ranking:

@@ -55,7 +55,9 @@ class Rankings:
     def __getitem__(self, ranking: int) -> Chances:
         return list(zip(*self.columns(ranking), strict=True))
 
-    def pool(self, meanings: Sequence[int], priors: Sequence[float]) -> tuple[int, Chances]:
+    def pool(
+        self, meanings: Sequence[int], priors: Sequence[float], most: int | None = MOST_CANDIDATES
+    ) -> tuple[int, Chances]:
         """One ranking for a word that has each meaning with that probability, and the meaning that it rests on.
 
         The meaning taken is the one that gives most to the best name.
@@ -66,7 +68,7 @@ class Rankings:
             for category, thousandths in self[meaning]
         )
         total, giver = pool(offers)
-        best = sorted(total, key=total.__getitem__, reverse=True)[:MOST_CANDIDATES]
+        best = sorted(total, key=total.__getitem__, reverse=True)[:most]
         return giver[best[0]][0], [(giver[name][1], round(total[name])) for name in best]
 
 

@@ -1,0 +1,58 @@
+"""The blind check of guesses in the model card.
+
+    python benchmarks/judging.py sample PRODUCTS.csv > items.txt    # for a judge, with judging-prompt.md
+    python benchmarks/judging.py score PRODUCTS.csv verdicts.txt
+
+PRODUCTS.csv has product titles under `name`. The names and modern words need the raw sources.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import pandas as pd
+from _shared import RAW, mean, table
+
+import kindof
+from kindof.build import wordlists
+from kindof.lexicon.editions import builtin_taxonomy
+
+SIZE = 200
+VERDICTS = ("fine", "vague", "wrong", "absurd", "unknown")
+
+
+def inputs(products: Path) -> pd.DataFrame:
+    """Titles from the odd rows, as we looked only at even ones; and the next words by the lexicon's own rule."""
+    draw = random.Random(0)
+    titles = draw.sample(pd.read_csv(products)["name"].tolist()[1::2], SIZE)
+    wordlists.SIZES |= {"outside": 9000, "dictionary": 9000}
+    raw = RAW / "nltk_data/corpora/wordnet", RAW / "dictd/freedict-eng-fin.dict.dz"
+    lists = wordlists.word_lists(builtin_taxonomy(), *raw)
+    words = []
+    for name in "outside", "dictionary":
+        beyond = draw.sample(lists[name][6000:], 2 * SIZE)
+        words += [answer.input for answer in kindof.rank(beyond) if answer.source != "known"][: SIZE // 2]
+    rows = pd.DataFrame({"set": ["Product titles"] * SIZE + ["Names and modern words"] * SIZE, "text": titles + words})
+    return rows.join(kindof.rank(rows["text"])[["answer", "probability"]]).sample(frac=1, random_state=0)
+
+
+def score(rows: pd.DataFrame, verdicts: Path) -> None:
+    given = dict(line.split(": ") for line in verdicts.read_text().splitlines())
+    rows = rows.assign(verdict=[given.get(str(number), "").strip() for number in rows.index])
+    found = []
+    for name, part in rows.groupby("set"):
+        judged = part[part["verdict"].isin(VERDICTS[:-1])]
+        is_bad = 100 * judged["verdict"].isin(["wrong", "absurd"])
+        sure = is_bad[judged["probability"] >= 0.2]
+        counts = [part["answer"].isna().sum(), *((part["verdict"] == verdict).sum() for verdict in VERDICTS)]
+        found.append([name, *counts, mean(is_bad), f"{sure.mean():.1f} of {len(sure)}"])
+    table("Judged blind", ["", "No answer", *VERDICTS, "Wrong or absurd, %", "At a probability of 0.2 or more"], found)
+
+
+if __name__ == "__main__":
+    sample = inputs(Path(sys.argv[2]))
+    if sys.argv[1] == "score":
+        score(sample, Path(sys.argv[3]))
+    else:
+        for number, text, answer in sample.dropna()[["text", "answer"]].itertuples():
+            print(f"{number}. {text} -> {answer}")
