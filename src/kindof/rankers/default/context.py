@@ -100,7 +100,7 @@ class Steering:
         return found
 
     def __call__(self, doubts: Sequence[Doubt]) -> list[list[float]]:
-        """For each doubt, its meanings' probabilities given its context."""
+        """For each doubt, its meanings' probabilities given its context; its own `priors` if that tells nothing."""
         prior_weight, fit_weight = self.space.store.meta["coefficients"]
         settled = []
         for doubt, fits in zip(doubts, self.fits(doubts), strict=True):

@@ -61,7 +61,8 @@ class Namer:
                 doubts[query] = found
         if doubts:
             for (query, doubt), priors in zip(doubts.items(), self.steering(list(doubts.values())), strict=True):
-                rankings[query] = self.pooled(doubt.meanings, priors)
+                is_moved = priors is not doubt.priors
+                rankings[query] = self.pooled(doubt.meanings, priors) if is_moved else self.rank([Query(doubt.noun)])[0]
         if unknown:
             guesses = self.guesser([query.text for query in unknown])
             rankings.update(zip(unknown, map(self.guessed, guesses), strict=True))
