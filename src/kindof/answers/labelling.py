@@ -8,7 +8,6 @@ from kindof.answers.answerer import Answerer
 from kindof.lexicon.lookup import UnknownNounError, find_id, stored_name
 from kindof.lexicon.spelling import fold
 from kindof.rankers.base import GUESSED, KNOWN
-from kindof.rankers.default.column import read_column
 
 EMPTY, UNANSWERED = "empty", "unanswered"
 _NUMBER = re.compile(r"[0-9]{1,8}")
@@ -26,11 +25,11 @@ class Labeller:
         self._answerer, self._details = answerer, details
         sample = [text for text in dict.fromkeys(first_texts) if text]
         self._holds_ids = 2 * sum(map(self._is_id, sample)) > len(sample)
-        self._reader = read_column(answerer.ranker, sample) or answerer
+        self._firsts = answerer.in_column(sample)
 
     def __call__(self, texts: Sequence[str]) -> list[tuple[tuple[Any, ...], str]]:
         """For each of some distinct texts: its cells, and its source, or else `EMPTY` or `UNANSWERED`."""
-        firsts = self._reader.firsts([self._number(text) if text.isdigit() else text for text in texts])
+        firsts = self._firsts([self._number(text) if text.isdigit() else text for text in texts])
         columns = [firsts.answer, self._stored(firsts.synset), firsts.probability]
         if self._details:
             own = [
@@ -47,8 +46,13 @@ class Labeller:
             return False
 
     def _number(self, text: str) -> str:
-        """Among ids, an offset, with the zeros that a spreadsheet took from it. Among words, nothing."""
-        return text.zfill(8) if self._holds_ids and _NUMBER.fullmatch(text) else ""
+        """Among ids, an offset, with the zeros that a spreadsheet took from it. Among words, nothing.
+
+        One that begins with a zero is no plain number, and one of the user's examples has its answer, so those stay.
+        """
+        if self._holds_ids and _NUMBER.fullmatch(text):
+            return text.zfill(8)
+        return text if text.startswith("0") or self._answerer.is_example(text) else ""
 
     def _stored(self, names: list[str | None]) -> list[str | None]:
         edition = stored_name(self._answerer.taxonomy, "")

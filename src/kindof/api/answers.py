@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     class Options(TypedDict, total=False):
         level: str
         ancestors: bool
+        into: PathLike | Iterable[str] | Mapping[str, Iterable[str]] | pd.DataFrame | None
         ranker: PathLike
         wordnet: PathLike | None
         counts: PathLike | None
@@ -36,6 +37,10 @@ def _answerer(options: Mapping[str, Any]) -> Answerer:
     """The same one for the same options, until a file that they name changes."""
     if not options:
         return _opened(())
+    if options.get("into") is not None:
+        from kindof.rankers.sorting.categories import read_categories
+
+        options = {**options, "into": read_categories(options["into"])}
     features = options.get("features", ())
     features = (features,) if isinstance(features, str) or not isinstance(features, Iterable) else tuple(features)
     named = [*features, *(options[name] for name in _FILE_OPTIONS if options.get(name))]
@@ -67,7 +72,9 @@ def rank(words: Any, *, context: Context = None, **options: Unpack[Options]) -> 
 
     `context` is a sentence that steers the sense, or one for each word; a Series of them is matched by its index.
     `level="basic"` asks for the everyday name, which may be the word itself. `ancestors=True` answers only with a
-    WordNet ancestor of a known noun. `ranker`, `wordnet`, `counts` and `features` are as on the command line.
+    WordNet ancestor of a known noun. `into` answers with one of your own categories: give their names, a mapping from
+    each to its examples, or a file or DataFrame with the columns `category` and `example`.
+    `ranker`, `wordnet`, `counts` and `features` are as on the command line.
     """
     if isinstance(words, bytes) or not isinstance(words, Iterable) or getattr(words, "ndim", 1) != 1:
         raise KindofError(f"rank takes a string, a list or a Series, not {type(words).__name__}; for a table use label")
@@ -107,6 +114,7 @@ def label(
     """A copy of a DataFrame with `kind`, `kind_synset` and `kind_probability` added. A Series or a list will do.
 
     `details` also adds `kind_sense`, the input's own synset if it has one, and `kind_source`: known or guessed.
+    Each word is read in the light of the column's first rows. The other options are those of `rank`.
     """
     from kindof.answers.labelling import Labeller, column_types
     from kindof.tables.frames import with_columns

@@ -11,6 +11,7 @@ from kindof.core.terminal import note
 @click.command()
 @options.table
 @click.option("--details", is_flag=True, help="Also add kind_sense, the input's own synset, and kind_source.")
+@options.into
 @options.answering
 def label(
     file: str,
@@ -29,7 +30,7 @@ def label(
     Examples:
       kindof label products.csv --column name -o labelled.csv
       kindof label classes.xlsx --column id --level basic -o classes.xlsx
-      kindof label words.txt --no-header
+      kindof label words.txt --no-header --into fruit,dairy,bakery
     """
     from kindof.answers.answerer import Answerer
     from kindof.answers.labelling import UNANSWERED, Labeller, column_types
@@ -45,6 +46,7 @@ def label(
         write_added(table, Addition(types, labels, at), output)
     outcomes = labels.outcomes()
     note(f"Labelled {outcomes[KNOWN] + outcomes[GUESSED]:,} rows.")
-    for outcome, remark in (GUESSED, "of them by a guess"), (UNANSWERED, "had no answer"):
+    left = "had no answer" if settings["into"] is None else "fit none of the categories"
+    for outcome, remark in (GUESSED, "of them by a guess"), (UNANSWERED, left):
         if outcomes[outcome]:
             note(f"{outcomes[outcome]:,} {remark}, such as {labels.examples[outcome][:40]!r}.")

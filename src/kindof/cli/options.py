@@ -40,6 +40,9 @@ answering = together(
     click.option("--ranker", default="default", metavar="NAME", help="A model's file, or SD, PMI, LR, combined, ..."),
     resources,
 )
+into = click.option(
+    "--into", metavar="A,B,C|FILE", help="Answer with one of your categories. FILE has category, and may have example."
+)
 context = click.option("--context", metavar="TEXT", help="A sentence that shows which sense is meant.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of text files.")
 reading = together(click.option("--sheet", help="The sheet of a workbook."), encoding)

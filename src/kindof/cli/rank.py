@@ -26,6 +26,7 @@ BATCH = 20_000
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Show the best N candidates.")
+@options.into
 @options.context
 @options.answering
 @options.encoding
@@ -43,6 +44,7 @@ def rank(
       kindof rank rattler smartphone "Basmati rice 1 kg" n02084071
       kindof rank crane --context "the crane lifted the beam"
       kindof rank "golden retriever" --level basic
+      kindof rank leek plum --into fruit,vegetables
       kindof rank - --format json < words.txt
     """
     answerer, piped = Answerer(**settings), "-" in words

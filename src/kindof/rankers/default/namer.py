@@ -50,7 +50,7 @@ class Namer:
                 rankings[query] = KnownRanking(self, entry)
                 continue
             try:
-                found = self._understood(query, entry)
+                found = self.understood(query, entry)
             except UnknownNounError as error:
                 found = Ranking(error=str(error))
             if found is None:
@@ -87,7 +87,7 @@ class Namer:
                 column[at] = value
         return found
 
-    def _understood(self, query: Query, entry: int | None) -> Ranking | Doubt | None:
+    def understood(self, query: Query, entry: int | None) -> Ranking | Doubt | None:
         """A text's ranking; or the doubt that its context must settle first; or None if it has to be guessed."""
         if query.sense:
             return self.pooled([given_member(self.taxonomy, query.text, query.sense)], [1.0])

@@ -1,0 +1,168 @@
+"""The ranker whose candidates are the user's categories."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kindof.core.arrays import Floats
+from kindof.core.errors import KindofError
+from kindof.rankers.base import GUESSED, KNOWN, Candidate, Query, Ranker, Ranking
+from kindof.rankers.default.column import Column
+from kindof.rankers.default.encoder import shipped_encoder
+from kindof.rankers.default.namer import Namer
+from kindof.rankers.default.names import MOST_CANDIDATES
+from kindof.rankers.sorting.categories import Categories, spelling
+from kindof.rankers.sorting.evidence import Comparer, synset_of
+from kindof.rankers.sorting.examples import Lesson
+from kindof.rankers.sorting.meanings import Meaning, Priors, meanings_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# benchmarks/sorting_weights.py fits both sets of weights, on model-labelled lists.
+CHOICE = {
+    "wording": 6.2,
+    "names": 8.0,
+    "rarer names": 4.2,
+    "sibling": -7.0,
+    "links": 1.7,
+    "links to a word": 1.6,
+    "examples": 13.8,
+}
+"""The weight of each clue in the choice between categories."""
+FIT = {
+    "constant": 0.4,
+    "rarer names": 21.2,
+    "wording": -3.8,
+    "sibling": -2.2,
+    "links": 5.1,
+    "nothing": -6.1,
+    "nearest example": 19.9,
+}
+"""The weight of each clue about the category chosen, in the log odds that the text fits any."""
+FITS_NONE = "fits none of the categories"
+CATCH_ALLS = frozenset(["other", "others", "misc", "misc.", "miscellaneous", "everything else", "none of the above"])
+"""A category with such a name takes what fits no other."""
+BATCH = 512
+
+
+class Sorter(Ranker):
+    """Nothing in it changes, so threads can share it."""
+
+    name = "into"
+
+    def __init__(self, namer: Namer, categories: Categories) -> None:
+        self._namer, self._names = namer, categories.names
+        self._priors: Priors = namer.table.priors
+        self._comparer = Comparer(namer.table, shipped_encoder(), self._names)
+        self._synsets = [synset_of(namer.table, name) for name in self._names]
+        self._catch_all = next((at for at, name in enumerate(self._names) if spelling(name) in CATCH_ALLS), None)
+        named = [(name, category) for category, name in enumerate(self._names)]
+        self._given = {spelling(text): category for text, category in [*named, *categories.examples]}
+        self._lesson = self._learn(named, categories.examples) if categories.examples else None
+
+    def _learn(self, named: Sequence[tuple[str, int]], examples: Sequence[tuple[str, int]]) -> Lesson:
+        """Each category's name counts as an example. An example is read in the meanings that suit its category."""
+        places = [self._comparer([Meaning(at, 1.0, None, name) for name, at in named]).places]
+        categories = [at for _, at in named]
+        for start in range(0, len(examples), BATCH):
+            batch = examples[start : start + BATCH]
+            meanings, _ = meanings_of(self._namer, [Query(text) for text, _ in batch], self._priors)
+            evidence = self._comparer(meanings)
+            scores = choice_scores(meanings, evidence.clues)
+            for at, rows in rows_by_text(meanings):
+                _, category = batch[at]
+                places.append(_softmax(scores[rows, category]) @ evidence.places[rows])
+                categories.append(category)
+        return Lesson(np.vstack(places, dtype=np.float32), np.array(categories))
+
+    def given(self, text: str) -> int | None:
+        """The category of an example, or of a category's own name."""
+        return self._given.get(spelling(text))
+
+    def in_column(self, sample: Iterable[str]) -> Sorter:
+        """The same, reading each word in the light of a column that begins with `sample`."""
+        sorter = copy(self)
+        sorter._priors = Column(self._namer, sample).priors
+        return sorter
+
+    def clues(self, queries: Sequence[Query]) -> tuple[list[Meaning], dict[int, str], dict[str, Floats]]:
+        """What `meanings_of` gives, and the clues, each with a row for each meaning and a column for each category."""
+        meanings, errors = meanings_of(self._namer, queries, self._priors)
+        clues, places = self._comparer(meanings)
+        return meanings, errors, clues | self._lesson.clues(places) if self._lesson else clues
+
+    def rank(self, queries: Sequence[Query]) -> list[Ranking]:
+        distinct = list(dict.fromkeys(queries))
+        rankings: dict[Query, Ranking] = {}
+        for start in range(0, len(distinct), BATCH):
+            rankings.update(self._rank_batch(distinct[start : start + BATCH]))
+        return [rankings[query] for query in queries]
+
+    def _rank_batch(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Ranking]]:
+        meanings, errors, clues = self.clues(queries)
+        scores, fits = choice_scores(meanings, clues), 1 / (1 + np.exp(-_weighed(clues, FIT)))
+        for at, rows in rows_by_text(meanings):
+            given = self.given(queries[at].text)
+            yield queries[at], self._ranking(meanings[rows], _softmax(scores[rows]), fits[rows], given)
+        for at, error in errors.items():
+            given = self.given(queries[at].text)
+            yield queries[at], Ranking(error=error) if given is None else Ranking(self._certain(given), source=KNOWN)
+
+    def _ranking(self, meanings: Sequence[Meaning], joint: Floats, fits: Floats, given: int | None) -> Ranking:
+        """`joint` has the probability of each meaning with each category, and `given` is an example's category."""
+        fit, chances = fits.flat[joint.argmax()], joint.sum(axis=0)
+        if given is not None:
+            best, candidates = given, self._certain(given)
+        elif fit < 0.5 and self._catch_all is None:
+            return Ranking(error=FITS_NONE)
+        else:
+            chances *= fit
+            if self._catch_all is not None:
+                chances[self._catch_all] += 1 - fit
+            order = np.argsort(-chances, kind="stable")[:MOST_CANDIDATES].tolist()
+            best, candidates = order[0], tuple(map(self._candidate, order, chances[order].tolist()))
+        known = [meaning.known for meaning in meanings if meaning.known is not None]
+        if not known:
+            return Ranking(candidates, source=GUESSED if given is None else KNOWN)
+        shares = joint[:, best] / joint[:, best].sum()
+        sense = self._namer.sense_name(known[shares.argmax()])
+        return Ranking(candidates, sense, self._namer.senses(known, shares.tolist()), source=KNOWN)
+
+    def _candidate(self, category: int, probability: float) -> Candidate:
+        name = self._names[category]
+        return Candidate(name, self._synsets[category], round(probability, 3), name)
+
+    def _certain(self, category: int) -> tuple[Candidate]:
+        return (self._candidate(category, 1.0),)
+
+    def score(self, pairs: pd.DataFrame, features: pd.DataFrame) -> Floats:
+        raise KindofError("into chooses among your categories, and gives no score to ancestors")
+
+
+def rows_by_text(meanings: Sequence[Meaning]) -> Iterator[tuple[int, slice]]:
+    """The position of each text, and the rows of its meanings."""
+    start = 0
+    for text, own in groupby(meaning.text for meaning in meanings):
+        stop = start + len(list(own))
+        yield text, slice(start, stop)
+        start = stop
+
+
+def choice_scores(meanings: Sequence[Meaning], clues: Mapping[str, Floats]) -> Floats:
+    """The logarithm of the probability of each meaning with each category, give or take a constant for each text."""
+    return _weighed(clues, CHOICE) + np.log([meaning.prior for meaning in meanings])[:, None]
+
+
+def _weighed(clues: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    return np.sum([weight * clues[name] for name, weight in weights.items() if name in clues], axis=0, dtype=float)
+
+
+def _softmax(scores: Floats) -> Floats:
+    weights = np.exp(scores - scores.max())
+    return weights / weights.sum()
