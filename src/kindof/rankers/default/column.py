@@ -170,11 +170,15 @@ class Column:
         return [weight / sum(weights) for weight in weights]
 
     def _reread(self, entry: int) -> Ranking | None:
-        """An entry's ranking, if the column makes another of its meanings the likeliest."""
+        """The ranking of an entry's likeliest meaning in this column, unless that is the bare entry's too."""
         bare, here = self._table.priors(entry), self.priors(entry)
-        if here.index(max(here)) == bare.index(max(bare)):
+        likeliest = here.index(max(here))
+        if likeliest == bare.index(max(bare)):
             return None
-        return self._namer.pooled(self._table.meanings[entry], here)
+        # Pooled with the others, it could lose to a less likely meaning whose name is surer.
+        meanings = self._table.meanings[entry]
+        ranking = self._namer.pooled([meanings[likeliest]], [here[likeliest]])
+        return Ranking(ranking.candidates, ranking.sense, self._namer.senses(meanings, here), source=ranking.source)
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
         """Each text's ranking. It is that of the bare text, unless the column changes the likeliest meaning."""
