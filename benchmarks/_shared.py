@@ -20,27 +20,37 @@ _LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
-open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss / 1024}")
+open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss / 1024} {sum(usage[:2])}")
 sys.exit(bool(status))
 """
+_UNUSUAL_SETTINGS = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.3g} s, {self.megabytes:.0f} MB"
 
 
-def process(*command: Any, repeats: int = 1) -> Cost:
-    """The median time and peak memory of a command, with bytecode cached as it is after an installation."""
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+def process(*command: Any, repeats: int = 1, stdin: Path | None = None, source: Path | None = None) -> Cost:
+    """The median time and peak memory of a command, with bytecode cached as it is after an installation.
+
+    It reads the file `stdin`, and takes kindof from the folder `source`, if they are given.
+    """
+    environment = {name: value for name, value in os.environ.items() if name not in _UNUSUAL_SETTINGS}
+    if source:
+        environment["PYTHONPATH"] = str(source)
     costs = []
     with tempfile.NamedTemporaryFile("r") as result:
         for _ in range(repeats):
             launch = [sys.executable, "-S", "-c", _LAUNCHER, result.name, *map(str, command)]
-            done = subprocess.run(launch, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+            with Path(stdin or os.devnull).open("rb") as lines:
+                done = subprocess.run(
+                    launch, env=environment, stdin=lines, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+                )
             if done.returncode:
                 sys.exit(done.stderr)
             costs.append(Cost(*map(float, Path(result.name).read_text().split())))

@@ -1,4 +1,4 @@
-"""The same work as a plain NLTK script would do it. As a command: python peer.py WORD."""
+"""The same work as a plain NLTK script would do it. As a command: python peer.py WORD, or - for many."""
 
 import math
 import sys
@@ -20,7 +20,8 @@ def ancestors(synset: Any) -> dict[Any, int]:
 
 def rank(word: str) -> str | None:
     """The first sense's ancestor with the best of the two features that need no counts."""
-    above = ancestors(wordnet.synsets(word.replace(" ", "_"), "n")[0])
+    senses = wordnet.synsets(word.replace(" ", "_"), "n")
+    above = ancestors(senses[0]) if senses else {}
     best = min(above, key=lambda each: above[each] + len(each.lemma_names()[0]) / 4, default=None)
     return best and best.lemma_names()[0]
 
@@ -65,4 +66,5 @@ def count(texts: Iterable[str]) -> Counter[str]:
 
 
 if __name__ == "__main__":
-    print(rank(sys.argv[1]))
+    for word in sys.stdin.read().splitlines() if sys.argv[1] == "-" else sys.argv[1:]:
+        print(word, rank(word), sep="\t")

@@ -96,10 +96,10 @@ class Answerer:
 
     def answer(self, texts: Sequence[str], contexts: Sequence[str | None] | None = None) -> list[Answer]:
         if contexts is None:
-            queries = list(map(Query, texts))
+            rankings = self.ranker.rank_bare(texts)
         else:
             queries = [Query(text, None, context) for text, context in zip(texts, contexts, strict=True)]
-        rankings = self.ranker.rank(queries)
+            rankings = self.ranker.rank(queries)
         if self._ancestors:
             rankings = list(map(self._only_ancestors, rankings))
         return [Answer(text, ranking, self._setting) for text, ranking in zip(texts, rankings, strict=True)]

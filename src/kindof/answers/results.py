@@ -99,7 +99,7 @@ class Answer:
         return hash((self.input, self.sense, self.answer))
 
     def __bool__(self) -> bool:
-        return self.ranking.best is not None
+        return self.ranking.is_answered
 
     def __str__(self) -> str:
         return self.answer or ""

@@ -1,5 +1,7 @@
 """The `kindof` command. Each subcommand's module is imported only when it runs, and imports its library late."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -14,6 +16,8 @@ from kindof.core.version import __version__
 
 # Each is the function of that name, in the module of that name.
 _COMMANDS = ("rank", "explain", "label", "group", "evaluate", "fit", "fetch", "utility", "cluster", "count", "study")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""At Python's own 700, much of a large input's time goes on searching rows and answers for cycles, in vain."""
 
 
 class _Commands(click.Group):
@@ -50,6 +54,8 @@ def main() -> None:
     Shell completion (for zsh or fish, put that name in place of bash):
       eval "$(_KINDOF_COMPLETE=bash_source kindof)"
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Spares the last search, through everything that was imported.
     context = click.get_current_context()
     if context.invoked_subcommand != "rank":  # That writes no file, and its start is counted in milliseconds.
         context.with_resource(unwinding_on_signals())

@@ -59,7 +59,7 @@ def explain(word: str, output: str | None, context: str | None, style: str, **se
     _draw(result)
     if result.answer.note:
         note(f"{word}: {result.answer.note}.")
-    describe_senses(result.answer)
+    describe_senses(answerer, result.answer)
 
 
 def _draw(explanation: Explanation) -> None:

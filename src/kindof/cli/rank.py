@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -93,27 +93,24 @@ def _stdin(encoding: str) -> Iterator[list[str]]:
         yield [rest.removesuffix("\n")]
 
 
-def _print(text: str) -> None:
-    sys.stdout.write(text + "\n")
+def _print(pieces: Iterable[str]) -> None:
+    sys.stdout.writelines(pieces)
     sys.stdout.flush()
 
 
-def _first_lines(answerer: Answerer, texts: list[str], firsts: Firsts, style: str) -> str:
+def _first_lines(answerer: Answerer, texts: list[str], firsts: Firsts, style: str) -> list[str]:
     if style == "word":
-        return "\n".join([printable(word) if word else "" for word in firsts.answer])
+        return ["\n".join([printable(word) if word else "" for word in firsts.answer]), "\n"]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return lines.text_lines(answerer, texts, firsts, partial(click.style, bold=True) if colour else None)
+    return [lines.text_lines(answerer, texts, firsts, partial(click.style, bold=True) if colour else None), "\n"]
 
 
-def _lines(answerer: Answerer, answers: list[Answer], style: str, top: int | None) -> str:
+def _lines(answerer: Answerer, answers: list[Answer], style: str, top: int | None) -> Iterable[str]:
     if style == "json":
-        by_input = {answer.input: answer for answer in answers}
-        encoded = {text: lines.json_line(answer, top) for text, answer in by_input.items()}
-        return "\n".join([encoded[answer.input] for answer in answers])
+        return lines.json_lines(answers, top)
     if style == "word":
-        return "\n".join(
-            "\t".join(printable(each.word) for each in answer.candidates[: top or 1]) for answer in answers
-        )
+        words = ("\t".join(printable(each.word) for each in answer.candidates[: top or 1]) for answer in answers)
+        return ["\n".join(words), "\n"]
     return _first_lines(answerer, *lines.each_candidate(answers, top or 1), style)
 
 
@@ -128,13 +125,14 @@ def _remarks(answerer: Answerer, answer: Answer, about_senses: bool) -> None:
     if answer.note:
         note(f"{answer.input}: {answer.note}.")
     if about_senses:
-        describe_senses(answer)
+        describe_senses(answerer, answer)
 
 
-def describe_senses(answer: Answer) -> None:
+def describe_senses(answerer: Answerer, answer: Answer) -> None:
     if len(answer.senses) > 1:
         shown = sorted(answer.senses, key=lambda sense: sense.name != answer.sense)[:5]
-        note("Senses (to ask about another, give its name, or use --context):")
+        ways = "give its name, or use --context" if answerer.taxonomy.is_english else "give its name"
+        note(f"Senses (to ask about another, {ways}):")
         for sense in shown:
             note(f" {'*' if sense.name == answer.sense else ' '} {sense.name:<22} {sense.gloss[:70]}")
         if len(answer.senses) > len(shown):

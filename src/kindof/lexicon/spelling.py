@@ -19,6 +19,7 @@ ENDINGS = (
 )
 QUOTES = {"’": "'", "‘": "'", "_": " ", "‐": "-", "–": "-", "—": "-"}
 _PLAIN_QUOTES = str.maketrans(QUOTES)
+_PLURAL_ENDINGS = tuple(plural for plural, _ in ENDINGS)
 _SPECIAL_SINGULARS = tuple(single for _, single in ENDINGS if single)
 JOINS = re.compile("([ -])")
 _LINKS = frozenset(["of", "in", "at", "by", "on", "to", "for", "de", "du"])
@@ -59,10 +60,15 @@ def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]
     parts = JOINS.split(word)
     for at in range(len(parts) - 1, -1, -2):
         part = parts[at]
-        regular = [part.removesuffix(plural) + single for plural, single in ENDINGS if part.endswith(plural)]
-        for base in irregular(part) + ([] if part.endswith("ss") else regular):
+        for base in irregular(part) + _regular_singulars(part):
             if len(base) > 1:
                 yield "".join([*parts[:at], base, *parts[at + 1 :]])
+
+
+def _regular_singulars(part: str) -> list[str]:
+    if not part.endswith(_PLURAL_ENDINGS) or part.endswith("ss"):
+        return []
+    return [part.removesuffix(plural) + single for plural, single in ENDINGS if part.endswith(plural)]
 
 
 def plurals(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]:

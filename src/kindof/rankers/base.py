@@ -74,6 +74,10 @@ class Ranking:
     def best(self) -> Candidate | None:
         return self.candidates[0] if self.candidates else None
 
+    @property
+    def is_answered(self) -> bool:
+        return bool(self.candidates)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Ranking, (self.candidates, self.sense, self.senses, self.head, self.note, self.error, self.source)
 
@@ -142,9 +146,13 @@ class Ranker(ABC):
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
         """Names for each query. A text need not be in the wordnet, nor a name among its ancestors."""
 
+    def rank_bare(self, texts: Sequence[str]) -> list[Ranking]:
+        """`rank` for texts with neither a sense nor a context. A ranker that can get there sooner does so here."""
+        return self.rank([Query(text) for text in texts])
+
     def firsts(self, texts: Sequence[str]) -> Firsts:
-        """What `rank` puts first for each bare text. A ranker that can get there sooner does so here."""
-        return Firsts.of(self.rank([Query(text) for text in texts]))
+        """What `rank` puts first for each bare text. This too may have a shorter way."""
+        return Firsts.of(self.rank_bare(texts))
 
     def score_bare(self, pairs: pd.DataFrame) -> Floats | None:
         """Like `score`, with each item's sense unknown. None stands for the paper's rule: take the first sense."""

@@ -1,6 +1,6 @@
 """Steering the meaning by a sentence: the encoder compares it with a description of each meaning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -62,15 +62,21 @@ class Space:
         self._basis = self.store.array("basis").reshape(encoder.store.meta["width"], -1)
         self._points = self.store.array("points").view(np.int8).reshape(-1, self._basis.shape[1])
         self._rows, self._step = self.store.view("rows"), self.store.meta["step"]
+        self._centre = self.store.array("centre")
 
     def place(self, texts: Sequence[str]) -> Floats:
         """A row for each text."""
         return self.encoder.vectors(texts) @ self._basis
 
+    def as_placed(self, texts: Sequence[str]) -> Iterator[tuple[int, Floats]]:
+        """Each text's position and its place, as the encoder finishes with it."""
+        for batch in self.encoder.batches(texts):
+            yield from zip(batch.positions, batch.vectors @ self._basis, strict=True)
+
     def stored(self, meanings: Sequence[int]) -> Floats | None:
         """The places of the descriptions of built-in meanings, if all of them were computed ahead."""
         rows = [self._rows[meaning] for meaning in meanings]
-        return self._points[rows] * self._step + self.store.array("centre") if min(rows) >= 0 else None
+        return self._points[rows] * self._step + self._centre if min(rows) >= 0 else None
 
 
 class Steering:
@@ -90,27 +96,32 @@ class Steering:
 
     def fits(self, doubts: Sequence[Doubt]) -> list[Floats | None]:
         """For each doubt, how well its context fits each meaning; None if it has no known word but the noun."""
-        windows = [window(doubt.noun, doubt.context) for doubt in doubts]
-        contexts = self.space.place([" ".join(words) for words in windows])
-        found: list[Floats | None] = []
-        for doubt, words, context in zip(doubts, windows, contexts, strict=True):
-            stem = _stem(doubt.noun)
-            tells = any(stem not in word and self.space.encoder.knows(trim(word)) for word in words)
-            found.append(self.places(doubt.meanings) @ context if tells else None)
-        return found
+        found = dict(self._each_fit(doubts))
+        return [found[at] for at in range(len(doubts))]
 
     def __call__(self, doubts: Sequence[Doubt]) -> list[list[float]]:
         """For each doubt, its meanings' probabilities given its context; its own `priors` if that tells nothing."""
+        found = dict(self.as_settled(doubts))
+        return [found[at] for at in range(len(doubts))]
+
+    def as_settled(self, doubts: Sequence[Doubt]) -> Iterator[tuple[int, list[float]]]:
+        """The same with each doubt's position, in no set order, so that they can be used while others are encoded."""
         prior_weight, fit_weight = self.space.store.meta["coefficients"]
-        settled = []
-        for doubt, fits in zip(doubts, self.fits(doubts), strict=True):
+        for at, fits in self._each_fit(doubts):
+            doubt = doubts[at]
             if fits is None:
-                settled.append(doubt.priors)
+                yield at, doubt.priors
                 continue
             scores = prior_weight * prior_scores(doubt.priors) + doubt.strength * fit_weight * fits
             weights = np.exp(scores - scores.max())
-            settled.append((weights / weights.sum()).tolist())
-        return settled
+            yield at, (weights / weights.sum()).tolist()
+
+    def _each_fit(self, doubts: Sequence[Doubt]) -> Iterator[tuple[int, Floats | None]]:
+        windows = [window(doubt.noun, doubt.context) for doubt in doubts]
+        for at, context in self.space.as_placed([" ".join(words) for words in windows]):
+            stem = _stem(doubts[at].noun)
+            tells = any(stem not in word and self.space.encoder.knows(trim(word)) for word in windows[at])
+            yield at, self.places(doubts[at].meanings) @ context if tells else None
 
 
 @cache

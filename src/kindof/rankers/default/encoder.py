@@ -1,7 +1,9 @@
 """The small model that reads any text: all-MiniLM-L6-v2, fine-tuned on the model-labelled lexicon."""
 
-from collections import defaultdict
+import os
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
 
 BATCH_TOKENS = 768
+THREADS = min(os.cpu_count() or 1, 8)
+"""Batches that are encoded at once. That uses the cores better than sharing out the work of one batch."""
 
 
 class Encoded(NamedTuple):
@@ -38,7 +42,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(store.strings("tokenizer")[0])
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(bytes(store.view("model")), options, ["CPUExecutionProvider"])
 
     def knows(self, word: str) -> bool:
@@ -46,19 +50,23 @@ class Encoder:
         return word.isalpha() and self._tokenizer.token_to_id(word) is not None
 
     def batches(self, texts: Sequence[str]) -> Iterator[Encoded]:
-        """Each text once, in batches of equal length, so that no work goes on padding."""
+        """Each text once. Other threads encode the next few batches while the caller works on this one."""
         # Half of a surrogate pair, which a command line may hold, is not text to the tokenizer.
         valid = [text.encode(errors="replace").decode() for text in texts]
         tokens = [each.ids for each in self._tokenizer.encode_batch_fast(valid)]
-        by_length = defaultdict(list)
-        for position, ids in enumerate(tokens):
-            by_length[len(ids)].append(position)
-        for length, positions in by_length.items():
-            size = BATCH_TOKENS // length
-            for start in range(0, len(positions), size):
-                batch = positions[start : start + size]
-                vectors, log_p = self._session.run(None, {"tokens": np.array([tokens[at] for at in batch], np.int64)})
-                yield Encoded(batch, vectors, log_p, length)
+        with ThreadPoolExecutor(THREADS) as threads:
+            ahead: deque[Future[Encoded]] = deque()
+            for positions in _of_equal_length(tokens):
+                ahead.append(threads.submit(self._encode, positions, tokens))
+                if len(ahead) > 2 * THREADS:
+                    yield ahead.popleft().result()
+            for batch in ahead:
+                yield batch.result()
+
+    def _encode(self, positions: list[int], tokens: list[list[int]]) -> Encoded:
+        batch = np.array([tokens[at] for at in positions], np.int64)
+        vectors, log_p = self._session.run(None, {"tokens": batch})
+        return Encoded(positions, vectors, log_p, batch.shape[1])
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         """A row for each text: the unit vector of its meaning."""
@@ -66,6 +74,17 @@ class Encoder:
         for batch in self.batches(texts):
             found[batch.positions] = batch.vectors
         return found
+
+
+def _of_equal_length(tokens: list[list[int]]) -> Iterator[list[int]]:
+    """The positions of the texts, in batches of one length each, so that no work goes on padding."""
+    by_length = defaultdict(list)
+    for position, ids in enumerate(tokens):
+        by_length[len(ids)].append(position)
+    for length, positions in by_length.items():
+        size = BATCH_TOKENS // length
+        for start in range(0, len(positions), size):
+            yield positions[start : start + size]
 
 
 @cache

@@ -196,7 +196,8 @@ class Offers:
             slips,
             *(log(_agreement(part, log_p) + 0.01) / 2 for part in (head, agreed, last, slip)),
         ]
-        ordered, about_names = sorted(names), []
+        ordered = sorted(names)
+        about_names: list[float] = []
         for name in ordered:
             column = self._columns.get(name)
             own = UNLIKELY if column is None else max(log_p[column], UNLIKELY)

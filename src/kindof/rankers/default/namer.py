@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from kindof.core.index import texts_at
@@ -28,6 +28,7 @@ class Namer:
     def __init__(self, table: NameTable, level: str) -> None:
         self.table, self.taxonomy, self.level = table, table.taxonomy, level
         self.rankings = table.levels[level]
+        self.spelt = cache(self._spelling)
         self.candidate = lru_cache(maxsize=100_000)(self._candidate)
 
     def entries(self, texts: Sequence[str]) -> list[int | None]:
@@ -41,6 +42,8 @@ class Namer:
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
         """Texts that need the encoder, for their context or for a guess, go to it together."""
+        if not queries:
+            return []
         distinct = list(dict.fromkeys(queries))
         rankings: dict[Query, Ranking] = {}
         doubts: dict[Query, Doubt] = {}
@@ -60,13 +63,21 @@ class Namer:
             else:
                 doubts[query] = found
         if doubts:
-            for (query, doubt), priors in zip(doubts.items(), self.steering(list(doubts.values())), strict=True):
+            doubted = list(doubts.items())
+            for at, priors in self.steering.as_settled(list(doubts.values())):
+                query, doubt = doubted[at]
                 is_moved = priors is not doubt.priors
                 rankings[query] = self.pooled(doubt.meanings, priors) if is_moved else self.rank([Query(doubt.noun)])[0]
         if unknown:
             guesses = self.guesser([query.text for query in unknown])
             rankings.update(zip(unknown, map(self.guessed, guesses), strict=True))
         return [rankings[query] for query in queries]
+
+    def rank_bare(self, texts: Sequence[str]) -> list[Ranking]:
+        """`rank` for texts with neither a sense nor a context. Only those that are no entries become queries."""
+        entries = self.entries(texts)
+        others = iter(self.rank([Query(text) for text, entry in zip(texts, entries, strict=True) if entry is None]))
+        return [next(others) if entry is None else KnownRanking(self, entry) for entry in entries]
 
     def firsts(self, texts: Sequence[str]) -> Firsts:
         """What `rank` puts first for each bare text. Those of known entries are read a column at a time."""
@@ -127,10 +138,7 @@ class Namer:
         for a less likely meaning would win over the several good ones of the meaning that was asked for.
         """
         meaning = meanings[list(priors).index(max(priors))]
-        own = {self.table.category_name[category]: category for category, _ in self.rankings[meaning]}
-        _, everything = self.rankings.pool(meanings, priors, most=None)
-        named = ((self.table.category_name[category], chance) for category, chance in everything)
-        chances = [(own[name], chance) for name, chance in named if name in own]
+        chances = self.rankings.pool_names_of(meaning, meanings, priors)
         return Ranking(self.candidates(chances), self.sense_name(meaning), self.senses(meanings, priors), source=KNOWN)
 
     def guessed(self, guess: Guess) -> Ranking:
@@ -146,9 +154,14 @@ class Namer:
         return Ranking(self.candidates(chances), self.sense_name(meaning), head=guess.head, source=GUESSED)
 
     def _candidate(self, category: int, thousandths: int) -> Candidate:
+        label, synset, word = self.spelt(category)
+        return Candidate(label, synset, thousandths / 1000, word)
+
+    def _spelling(self, category: int) -> tuple[str, str, str]:
+        """A category's label, the name of its synset, and the word to say it with."""
         taxonomy, word, synset = self.taxonomy, self.table.name(category), self.table.category_synset[category]
         label = taxonomy.label(synset) if self.table.category_is_lemma[category] else word
-        return Candidate(label, taxonomy.names[synset], thousandths / 1000, word)
+        return label, taxonomy.names[synset], word
 
     def candidates(self, chances: Chances) -> tuple[Candidate, ...]:
         return tuple([self.candidate(category, thousandths) for category, thousandths in chances])
@@ -196,26 +209,30 @@ class KnownRanking(Ranking):
     """The ranking of a bare entry. Each part is read from the table only when it is asked for."""
 
     source = KNOWN
+    is_answered = True
 
     def __init__(self, namer: Namer, entry: int) -> None:
-        self._namer, self.entry = namer, entry
+        self.namer, self.entry = namer, entry
 
     @property
     def best(self) -> Candidate:
-        first = self._namer.rankings.first
-        return self._namer.candidate(first.category[self.entry], first.thousandths[self.entry])
+        first = self.namer.rankings.first
+        return self.namer.candidate(first.category[self.entry], first.thousandths[self.entry])
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:  # type: ignore[override]
-        namer = self._namer
-        return tuple(map(namer.candidate, *namer.rankings.columns(namer.table.entry_ranking[self.entry])))
+        return tuple(map(self.namer.candidate, *self.columns()))
+
+    def columns(self) -> tuple[memoryview, memoryview]:
+        """The candidates as the table has them: their categories, and their thousandths."""
+        return self.namer.rankings.columns(self.namer.table.entry_ranking[self.entry])
 
     @property
     def sense(self) -> str | None:  # type: ignore[override]
-        synset = self._namer.rankings.first.sense[self.entry]
-        return self._namer.taxonomy.names[synset] if synset >= 0 else None
+        synset = self.namer.rankings.first.sense[self.entry]
+        return self.namer.taxonomy.names[synset] if synset >= 0 else None
 
     @property
     def senses(self) -> tuple[Sense, ...]:  # type: ignore[override]
-        table = self._namer.table
-        return self._namer.senses(table.meanings[self.entry], table.priors(self.entry))
+        table = self.namer.table
+        return self.namer.senses(table.meanings[self.entry], table.priors(self.entry))

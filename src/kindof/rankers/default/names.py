@@ -55,9 +55,7 @@ class Rankings:
     def __getitem__(self, ranking: int) -> Chances:
         return list(zip(*self.columns(ranking), strict=True))
 
-    def pool(
-        self, meanings: Sequence[int], priors: Sequence[float], most: int | None = MOST_CANDIDATES
-    ) -> tuple[int, Chances]:
+    def pool(self, meanings: Sequence[int], priors: Sequence[float]) -> tuple[int, Chances]:
         """One ranking for a word that has each meaning with that probability, and the meaning that it rests on.
 
         The meaning taken is the one that gives most to the best name.
@@ -68,8 +66,18 @@ class Rankings:
             for category, thousandths in self[meaning]
         )
         total, giver = pool(offers)
-        best = sorted(total, key=total.__getitem__, reverse=True)[:most]
+        best = sorted(total, key=total.__getitem__, reverse=True)[:MOST_CANDIDATES]
         return giver[best[0]][0], [(giver[name][1], round(total[name])) for name in best]
+
+    def pool_names_of(self, chosen: int, meanings: Sequence[int], priors: Sequence[float]) -> Chances:
+        """A ranking of only the `chosen` meaning's names, each with its probability summed over all the meanings."""
+        own = {self._name[category]: category for category, _ in self[chosen]}
+        total: dict[int, float] = {}
+        for meaning, prior in zip(meanings, priors, strict=True):
+            for category, thousandths in self[meaning]:
+                if (name := self._name[category]) in own:
+                    total[name] = total.get(name, 0) + prior * thousandths
+        return [(own[name], round(total[name])) for name in sorted(total, key=total.__getitem__, reverse=True)]
 
 
 class NameTable:

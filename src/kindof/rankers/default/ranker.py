@@ -50,6 +50,9 @@ class DefaultRanker(Ranker):
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
         return self.namer.rank(queries) if self.namer else [self._among_ancestors(query) for query in queries]
 
+    def rank_bare(self, texts: Sequence[str]) -> list[Ranking]:
+        return self.namer.rank_bare(texts) if self.namer else super().rank_bare(texts)
+
     def firsts(self, texts: Sequence[str]) -> Firsts:
         return self.namer.firsts(texts) if self.namer else super().firsts(texts)
 
