@@ -5,6 +5,8 @@ from functools import cache
 from typing import NamedTuple, cast
 from zlib import crc32
 
+from tqdm import tqdm
+
 from kindof.grouping.senses import rank_together
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.base import KNOWN, Query, Ranking
@@ -14,6 +16,8 @@ from kindof.rankers.default.ranker import DefaultRanker
 
 BATCH = 2000
 """How many texts are read at a time."""
+PATIENCE = 5
+"""After so many seconds a terminal shows a progress bar."""
 WILDEST_GUESS = 0.1
 """A guess that rests on no known word is left unknown if its probability is below this."""
 
@@ -46,7 +50,8 @@ def read_items(ranker: DefaultRanker, texts: Sequence[str]) -> Iterator[Item]:
     """
     shuffled = sorted(set(texts), key=lambda text: (crc32(text.lower().encode(errors="replace")), text))
     reader = OpenReader(ranker.namer, shuffled[:BATCH]) if ranker.namer else None
-    for start in range(0, len(shuffled), BATCH):
+    starts = range(0, len(shuffled), BATCH)
+    for start in tqdm(starts, unit=" items", unit_scale=BATCH, delay=PATIENCE, leave=False, disable=None):
         batch = shuffled[start : start + BATCH]
         if reader:
             yield from reader.items(batch)
