@@ -50,6 +50,10 @@ def test_things_with_nothing_in_common_stay_apart(words):
     assert sorted(partition(words).values()) == sorted([word] for word in words)
 
 
+def test_groups_may_differ_in_size():
+    assert partition(["dog", "cat", "bird", "car"], 2) == {"animal": ["dog", "cat", "bird"], "vehicle": ["car"]}
+
+
 def test_any_phrase_is_taken():
     kinds = [
         ["Men's slim fit chinos", "Cotton T-shirt - Blue", "hoodie"],
@@ -165,5 +169,5 @@ def test_once_settled_each_item_is_in_the_group_with_the_nearest_mean(seed):
 
 def test_centring_dot_products_equals_centring_the_vectors():
     vectors = np.random.default_rng(0).random((9, 4))
-    departures = unit(vectors - vectors.mean(axis=0))
+    departures = unit(vectors - np.vstack([vectors, np.zeros((likeness.IMAGINED_ITEMS, 4))]).mean(axis=0))
     np.testing.assert_allclose(likeness._centred(vectors @ vectors.T), departures @ departures.T)

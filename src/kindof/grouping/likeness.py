@@ -12,6 +12,8 @@ from kindof.rankers.default.senses import member_by_id
 DESCRIBING_NAMES = 3
 DESCRIPTION_WEIGHT = 8
 """How much the encoder's reading of an item counts, where each of its three sparse tables counts 1."""
+IMAGINED_ITEMS = 4
+"""The list's mean counts so many zero vectors too. Otherwise, in a short list, two odd ones out would seem alike."""
 NEIGHBOURS_POWER = 0.3
 """An item's number of neighbours is the number of items to this power: 4 among 100, and 8 among 1,000."""
 DOUBLINGS = 3
@@ -63,8 +65,9 @@ def _cosines(products: Floats) -> Floats:
 
 def _centred(products: Floats) -> Floats:
     """The cosines between vectors once their mean is taken off, from their dot products."""
-    with_mean = products.mean(axis=0)
-    return _cosines(products - with_mean - with_mean[:, None] + with_mean.mean())
+    count = len(products) + IMAGINED_ITEMS
+    with_mean = products.sum(axis=0) / count
+    return _cosines(products - with_mean - with_mean[:, None] + with_mean.sum() / count)
 
 
 def _through_neighbours(direct: Floats) -> Floats:
