@@ -79,12 +79,14 @@ class _KnownJson:
         self._template = cache(self._candidate_template)
 
     def __call__(self, entry: int) -> str:
-        ranking = KnownRanking(self._namer, entry)
-        categories, thousandths = ranking.columns()
-        templates = ", ".join(map(self._template, categories[: self._top]))
-        candidates = templates % tuple(map(self._probabilities.__getitem__, thousandths[: self._top]))
-        sense = quoted(name) if (name := ranking.sense) else "null"
-        _, _, word = self._namer.spelt(categories[0])
+        namer = self._namer
+        categories, thousandths = namer.rankings.columns(namer.table.entry_ranking[entry])
+        if self._top:
+            categories, thousandths = categories[: self._top], thousandths[: self._top]
+        template = ", ".join(map(self._template, categories))
+        candidates = template % tuple([self._probabilities[each] for each in thousandths])
+        sense = quoted(name) if (name := KnownRanking(namer, entry).sense) else "null"
+        _, _, word = namer.spelt(categories[0])
         return f'"sense": {sense}, "answer": {quoted(word)}, "candidates": [{candidates}], {self._end}'
 
     def _candidate_template(self, category: int) -> str:

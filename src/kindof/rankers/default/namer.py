@@ -30,6 +30,7 @@ class Namer:
         self.rankings = table.levels[level]
         self.spelt = cache(self._spelling)
         self.candidate = lru_cache(maxsize=100_000)(self._candidate)
+        self.entry_candidates = lru_cache(maxsize=10_000)(self._entry_candidates)
 
     def entries(self, texts: Sequence[str]) -> list[int | None]:
         """The entry of each text that is spelt as one, give or take its case and its plural."""
@@ -157,6 +158,9 @@ class Namer:
         label, synset, word = self.spelt(category)
         return Candidate(label, synset, thousandths / 1000, word)
 
+    def _entry_candidates(self, entry: int) -> tuple[Candidate, ...]:
+        return tuple(map(self.candidate, *self.rankings.columns(self.table.entry_ranking[entry])))
+
     def _spelling(self, category: int) -> tuple[str, str, str]:
         """A category's label, the name of its synset, and the word to say it with."""
         taxonomy, word, synset = self.taxonomy, self.table.name(category), self.table.category_synset[category]
@@ -221,11 +225,7 @@ class KnownRanking(Ranking):
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:  # type: ignore[override]
-        return tuple(map(self.namer.candidate, *self.columns()))
-
-    def columns(self) -> tuple[memoryview, memoryview]:
-        """The candidates as the table has them: their categories, and their thousandths."""
-        return self.namer.rankings.columns(self.namer.table.entry_ranking[self.entry])
+        return self.namer.entry_candidates(self.entry)
 
     @property
     def sense(self) -> str | None:  # type: ignore[override]
