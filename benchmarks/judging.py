@@ -23,7 +23,7 @@ VERDICTS = ("fine", "vague", "wrong", "absurd", "unknown")
 
 def inputs(products: Path) -> pd.DataFrame:
     """Titles from the odd rows, as we looked only at even ones; and the next words by the lexicon's own rule."""
-    draw = random.Random(0)
+    draw = random.Random(1)
     titles = draw.sample(pd.read_csv(products)["name"].tolist()[1::2], SIZE)
     wordlists.SIZES |= {"outside": 9000, "dictionary": 9000}
     raw = RAW / "nltk_data/corpora/wordnet", RAW / "dictd/freedict-eng-fin.dict.dz"

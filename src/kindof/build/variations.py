@@ -14,6 +14,8 @@ AFTER = """1 kg, 500 g, 250g, 5 oz, 16 fl oz, 1L, 750 ml, 2 lb, 4 pack, 12 ct, x
 / white, black, size M, XL, 15 inch, 30 cm, set, family size, for kids, for men, for home use, from Italy, from Japan,
 with case, without sugar, in a box, made in Spain, made from wood, on sale, 2nd hand, model 300, Pro"""
 PERSON = ("person", "name")
+FLAVOURS = frozenset(["fruit", "vegetable", "herb", "spice", "nut", "meat", "berry"])
+FOODS = FLAVOURS | {"food", "dish", "dessert", "snack", "drink", "sauce", "pasta", "bread", "cheese", "dairy product"}
 GOODS = ("artifact", "food", "plant")
 CALLINGS = frozenset(["actor", "actress", "singer", "athlete", "politician", "author", "scientist", "artist"])
 
@@ -54,6 +56,21 @@ class Maker:
             text = " ".join(words)
             text = text.title() if self._random.random() < 0.5 else text
             yield entry._replace(text=text, list="listings", meanings=entry.meanings[:1])
+
+    def flavoured(self, count: int) -> Iterator[Entry]:
+        """A food after the names of others, as in 'Lemon Thyme Linguine': it is still the last that names the thing."""
+        foods = [entry for entry in self._things if entry.text.islower() and FOODS.intersection(entry.meanings[0])]
+        flavours = [entry for entry in foods if entry.list == "nouns" and FLAVOURS.intersection(entry.meanings[0][:1])]
+        dishes = [
+            entry for entry in foods if not FLAVOURS.intersection(entry.meanings[0][:1]) and entry.list != "titles"
+        ]
+        for entry in self._drawn(dishes, count):
+            words = [each.text for each in self._drawn(flavours[: len(flavours) // 2], self._random.randint(0, 3))]
+            if not words or self._random.random() < 0.4:
+                words.insert(0, self._one_of(BEFORE))
+            yield entry._replace(
+                text=" ".join([*words, entry.text]).title(), list="listings", meanings=entry.meanings[:1]
+            )
 
     def namesakes(self, count: int) -> Iterator[Entry]:
         """A noun as the name of something else, which a bracket gives: 'Mercury (band)'."""

@@ -16,7 +16,7 @@ from kindof.rankers.default.guess import NOTHING, SHORTEST_TYPO, Offers, feature
 
 HIDDEN, EPOCHS = 48, 60
 # Made-up inputs of each kind, for every held-out entry.
-TITLES, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.1, 0.02, 0.05, 0.05
+TITLES, FLAVOURED, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.07, 0.1, 0.02, 0.05, 0.05
 # Users bring more titles and names than the lexicon has, and few single words that it lacks.
 LIST_WEIGHTS = {"titles": 2.0, "phrases": 2.0, "names": 2.0, "nouns": 0.4, "rarer-nouns": 0.1, "plurals": 0.0}
 
@@ -27,6 +27,7 @@ def unseen_inputs(entries: Sequence[Entry], taxonomy: Taxonomy) -> Iterator[Entr
     yield from held_out
     maker, count = variations.Maker(entries, taxonomy, Random(1)), len(held_out)
     yield from maker.titles(int(TITLES * count))
+    yield from maker.flavoured(int(FLAVOURED * count))
     yield from maker.typos(int(TYPOS * count), SHORTEST_TYPO + 1)
     yield from maker.namesakes(int(NAMESAKES * count))
     yield from maker.strangers(int(STRANGERS * count))

@@ -48,9 +48,11 @@ class Part(NamedTuple):
     """The category of each of its names."""
     columns: list[tuple[int, float]]
     """The encoder's columns for its likeliest names, with their chances."""
+    traits: tuple[float, ...]
+    """How far it can be trusted: how common and how ambiguous it is, how sure its answer, and whether it is a name."""
 
 
-NO_PART = Part("", -1, {}, [], {}, [])
+NO_PART = Part("", -1, {}, [], {}, [], (0, 0, 0, 0))
 
 
 class _Leanings(NamedTuple):
@@ -100,9 +102,7 @@ class Offers:
         self.table, self.encoder = table, encoder
         self._column_names = table.store.view("encoder_names").tolist()
         self._columns = {name: column for column, name in enumerate(self._column_names)}
-        self._unkind = {
-            name for name, text in zip(self._column_names, encoder.names, strict=True) if text in UNKIND_GUESSES
-        }
+        self._unkind = {name for name, text in enumerate(table.names.all) if text in UNKIND_GUESSES}
         self._part = lru_cache(maxsize=20_000)(self._known_part)
 
     def _known_part(self, text: str) -> Part | None:
@@ -116,7 +116,11 @@ class Offers:
         chances = {name: chance / 1000 for name, (_, chance) in zip(categories, ranking, strict=True)}
         columns = [(self._columns[name], chance) for name, chance in chances.items() if name in self._columns]
         roots = {name: sqrt(chance) for name, chance in chances.items()}
-        return Part(text, entry, roots, list(chances)[:PART_OFFERS], categories, columns[: 2 * PART_OFFERS])
+        meanings = self.table.meanings[entry]
+        sense = self.table.sense(meanings[0])
+        is_name = sense is None or self.table.taxonomy.proper[sense]
+        traits = self.table.entry_zipf[entry] / 40, log(len(meanings)), max(roots.values()), is_name
+        return Part(text, entry, roots, list(chances)[:PART_OFFERS], categories, columns[: 2 * PART_OFFERS], traits)
 
     def _parts(self, words: list[str], whole: str) -> list[Part]:
         """For each word, the longest known phrase that ends in it. The text itself does not count."""
@@ -173,10 +177,13 @@ class Offers:
         last_names = self._own_names([last, self._part(last.text.rpartition(" ")[2])])
         part_names, hint_names = self._own_names(known), self._own_names([hint])
 
-        names = {self._column_names[column] for column in columns} - self._unkind
+        names = {self._column_names[column] for column in columns}
         for part in head, agreed, last, slip:
             names.update(part.likeliest)
         names |= head_names | last_names | hint_names | self._own_names([agreed]) | {NOTHING}
+        # A bank robber may be called a criminal, but nobody may for having the name of one.
+        is_a_name = not text.islower() or head.traits[-1]
+        names -= self._unkind if is_a_name else self._unkind.difference(head.likeliest)
         if words == head.text.count(" ") + 1:  # Only an amount was added, and 'milk 1L' is not a kind of milk.
             names -= self._own_names([head])
 
@@ -194,6 +201,8 @@ class Offers:
             last is head,
             self.table.entry_zipf[slip.entry] / 40 if slips else 0,
             slips,
+            *head.traits,
+            *last.traits,
             *(log(_agreement(part, log_p) + 0.01) / 2 for part in (head, agreed, last, slip)),
         ]
         ordered = sorted(names)

@@ -20,4 +20,4 @@ UNKIND_GUESSES = DEMEANING | _names(
     slave, slur, stupid person, swindler, terrorist, terrorist group, thief, thug, traitor, troublemaker, tyrant,
     villain, wrongdoer"""
 )
-"""What the encoder may not call a stranger on the look of their name. A known word inside a phrase can still say it."""
+"""What a guess may not call anyone. Only a common noun at the head of a lower-case phrase can bring one of these."""
