@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 import kindof
 from kindof.counts.resources import Resources
 from kindof.evaluation.asking import ask
+from kindof.gold.cells import signed_numbers
 from kindof.gold.folding import fold_answer
 from kindof.gold.sample import sample_answers
 from kindof.gold.table import clean
@@ -100,6 +101,8 @@ def test_a_score_for_each_pair_gives_the_same_figures_as_the_ranker(exported, cl
     [
         ("word,answer,probability\nrattler,pet,0.1\nrattler,snake,0.9\n", "Call it 'score'"),
         ("word,answer,score\nrattler,pet,high\n", "line 2: the score 'high' is not a number"),
+        ('word,answer,score\nrattler,pet,950\nrattler,snake,"1,200"\n', "line 3: the score '1,200' could be thousands"),
+        ("word;answer;score\nrattler;pet;2,5\nrattler;snake;1.200\n", "line 3: the score '1.200' could be thousands"),
         ("word,answer\noak,tree\n", "none of the words"),
     ],
 )
@@ -107,6 +110,14 @@ def test_predictions_that_would_be_misread_are_refused(tmp_path, text, message):
     (tmp_path / "llm.csv").write_text(text)
     with pytest.raises(kindof.KindofError, match=message):
         kindof.evaluate(GOLD, predictions=tmp_path / "llm.csv")
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [(["1.125", "3"], [1.125, 3]), (["1,125", "-0,5"], [1.125, -0.5]), (["1,125", "2,250"], [1.125, 2.25])],
+)
+def test_scores_with_three_decimals_are_read_where_the_mark_is_clear(cells, numbers):
+    assert signed_numbers(pd.Series(cells), "the score", "line").tolist() == numbers
 
 
 def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxonomy, tmp_path):

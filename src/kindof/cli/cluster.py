@@ -6,7 +6,7 @@ import click
 
 from kindof.cli import options
 from kindof.cli.utility import item_columns, listed_shares, note_columns
-from kindof.core.terminal import note
+from kindof.core.terminal import counted, note
 
 if TYPE_CHECKING:
     from kindof.categories.clusters import Clustering
@@ -85,7 +85,7 @@ def _describe(clustering: "Clustering") -> None:
                 for value in each.telling[:TELLING_SHOWN]
             ]
             title = f"{each.number} (in {each.parent})" if each.parent else f"{each.number}"
-            size = "1 item" if each.items == 1 else f"{each.items:,} items"
+            size = counted(each.items, "item")
             note(f"  {title}: {size}, share {each.share:.0%}. {', '.join(telling) or 'No value stands out'}.")
         if groups > CLUSTERS_SHOWN:
             note(f"  And {groups - CLUSTERS_SHOWN:,} more.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from kindof.cli import options
-from kindof.core.terminal import note
+from kindof.core.terminal import counted, note
 
 _LARGEST_HEAP_BLOCK = 33_000_000
 """Just under the 32 MiB up to which glibc's malloc raises its thresholds; see M_MMAP_THRESHOLD in mallopt(3)."""
@@ -66,4 +66,5 @@ def count(
     taxonomies = [open_wordnet(each) for each in wordnets or [None]]
     counts = count_corpus(corpus, output, taxonomies, settings, jobs=jobs, scheduler=scheduler)
     tally = counts.tally
-    note(f"{tally.words:,} words in {tally.contexts:,} contexts; {(tally.joint > 0).sum():,} pairs seen together.")
+    pairs = counted((tally.joint > 0).sum(), "pair")
+    note(f"{counted(tally.words, 'word')} in {counted(tally.contexts, 'context')}; {pairs} seen together.")

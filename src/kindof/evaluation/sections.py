@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from kindof.core.terminal import counted
 from kindof.evaluation.agreement import ALPHA
 from kindof.gold.sources import titled
 
@@ -87,7 +88,8 @@ def open_section(result: Result) -> Section:
         notes.append(f"Words left out, since the gold has no answer for them: {found['unanswered']:,}.")
     if not result["nouns"]:
         notes.append("The ancestor protocol scores nothing: no word is a noun with an ancestor among its answers.")
-    heading = f"{_title(result)}, open protocol: {found['words']:,} words and {found['votes']:,} votes."
+    words, votes = counted(found["words"], "word"), counted(found["votes"], "vote")
+    heading = f"{_title(result)}, open protocol: {words} and {votes}."
     return Section(heading, ["", "Ranker", "Words", "Top", "Any", "MRR"], rows, notes)
 
 
@@ -169,10 +171,10 @@ def ancestor_section(result: Result) -> Section:
         notes.append(f"{never:,} of {pairs:,} pairs were never counted; PMI and LR give them 0.")
     if share := result.get("agreement", {}).get("clear_favourite"):
         notes.append(f"{share:.1%} of the nouns have a clear favourite (p < {ALPHA}).")
-    heading = (
-        f"{_title(result)}, ancestor protocol: {result['nouns']:,} nouns and {result['votes']:,} votes scored; "
-        f"{skipped['nouns']:,} nouns and {skipped['votes']:,} votes not."
+    scored, left = (
+        f"{counted(part['nouns'], 'noun')} and {counted(part['votes'], 'vote')}" for part in (result, skipped)
     )
+    heading = f"{_title(result)}, ancestor protocol: {scored} scored; {left} not."
     return Section(heading, ANCESTOR_HEADERS, rows, notes)
 
 

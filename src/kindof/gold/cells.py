@@ -13,6 +13,7 @@ from kindof.tables.reader import text
 
 SEPARATORS = ";,|\n"
 _NUMBER = r"[-+]?\d[\d.,]*"
+_THOUSANDS = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 _NUMBER_OR_DATE = r"[-+]?\d[\d.,:/T +-]*(?:[AP]M)?(?: ?(?:Z|GMT|UTC)[-+\d:]*)?"
 _SENTENCE = re.compile(r"(?P<subject>.+?) (?:is|are) (?P<answer>.+)", re.IGNORECASE | re.DOTALL)
 
@@ -32,13 +33,31 @@ def holds_numbers(column: pd.Series, *, dates: bool = False) -> bool:
 
 
 def signed_numbers(cells: pd.Series, what: str, where: str) -> Floats:
-    """Ratings or scores, indexed by line. Unlike votes they may be negative, and are not written in thousands."""
+    """Ratings or scores, indexed by line. Unlike votes they may be negative, and 1.125 alone is a fraction."""
     written = texts(cells).str.normalize("NFKC")
     numbers = pd.to_numeric(written.str.replace(",", ".").str.replace("−", "-"), errors="coerce").to_numpy(dtype=float)
-    if (bad := ~np.isfinite(numbers)).any():
-        at = int(np.argmax(bad))
-        raise KindofError(f"{where} {cells.index[at]}: {what} {written.iloc[at][:40]!r} is not a number")
+    problems = [
+        (~np.isfinite(numbers), "is not a number"),
+        (_may_be_thousands(written), "could be thousands or a fraction; write it without the mark"),
+    ]
+    for bad, problem in problems:
+        if bad.any():
+            at = int(np.argmax(bad))
+            raise KindofError(f"{where} {cells.index[at]}: {what} {written.iloc[at][:40]!r} {problem}")
     return numbers
+
+
+def _may_be_thousands(written: pd.Series) -> np.ndarray:
+    """Which cells are like 1.200 beside a decimal comma, or like 1,200 beside cells that show no decimal comma."""
+    has_comma = written.str.contains(",", regex=False)
+    if not has_comma.any():
+        return np.zeros(len(written), dtype=bool)
+    grouped = written.str.fullmatch(_THOUSANDS)
+    if (has_comma & ~grouped).any():
+        return (grouped & ~has_comma).to_numpy(dtype=bool)
+    if has_comma.all():  # Then both readings give the same order.
+        return np.zeros(len(written), dtype=bool)
+    return has_comma.to_numpy(dtype=bool)
 
 
 def one_answer_a_row(answers: pd.DataFrame, separators: str, whole: pd.Series | None = None) -> pd.DataFrame:
