@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
@@ -10,6 +11,7 @@ from scipy.stats import spearmanr
 import kindof
 from kindof.counts.resources import Resources
 from kindof.evaluation.asking import ask
+from kindof.evaluation.export import write_export
 from kindof.gold.cells import signed_numbers
 from kindof.gold.folding import fold_answer
 from kindof.gold.sample import sample_answers
@@ -83,6 +85,13 @@ def test_an_export_never_replaces_an_input(cli, tmp_path):
     GOLD.to_csv(tmp_path / "gold.csv", index=False)
     assert "being scored" in cli("evaluate", "gold.csv", "--export", "./gold.csv", status=1).stderr
     assert "must end in" in cli("evaluate", "gold.csv", "--export", "out.sav", status=1).stderr
+
+
+def test_a_workbook_export_has_truth_values(tmp_path):
+    table = pd.DataFrame({"word": ["oak", "elm"], "ancestor": [True, False], "winner": pd.array([True, None])})
+    write_export(table, tmp_path / "results.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "results.xlsx").active.values)
+    assert rows[1:] == [("oak", True, True), ("elm", False, None)]
 
 
 def test_a_score_for_each_pair_gives_the_same_figures_as_the_ranker(exported, cli, tmp_path):

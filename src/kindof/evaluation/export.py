@@ -82,9 +82,11 @@ def write_export(table: pd.DataFrame, path: PathLike) -> None:
         with replacing(path) as scratch:
             table.to_parquet(scratch, index=False)
         return
+    as_text = Path(path).suffix.lower() != ".xlsx"
     columns = []
     for _, column in table.items():
-        cells = column.map({True: "TRUE", False: "FALSE"}) if pd.api.types.is_bool_dtype(column) else column
+        spelt_out = as_text and pd.api.types.is_bool_dtype(column)
+        cells = column.map({True: "TRUE", False: "FALSE"}) if spelt_out else column
         columns.append(cells.astype(object).where(column.notna(), None).tolist())
     write_rows(chain([list(table.columns)], zip(*columns, strict=True)), path)
 

@@ -63,7 +63,7 @@ def means(
     found: dict[str, dict[str, Any]] = {name: {unit: len(figures), **empty} for name, figures in per_word.items()}
     if filled:
         table = pd.concat(filled, axis=1)
-        bounds = bootstrap(table.to_numpy(), resamples, seed).round(2).tolist()
+        bounds = (bootstrap(table.to_numpy(), resamples, seed).round(2) + 0.0).tolist()  # + 0.0 makes -0.0 into 0.0.
         for (name, measure), mean, bound in zip(product(filled, measures), table.mean().tolist(), bounds, strict=True):
             found[name] |= {measure: round(mean, digits) + 0.0, f"{measure}_interval": bound}
     return found
