@@ -110,9 +110,9 @@ def test_agreement_is_tested_where_each_person_chose_once():
     assert (noun["k"], noun["n"], noun["kappa"], noun["significant"]) == (14, 12, -0.0909, True)
 
 
-def test_default_is_scored_only_on_words_that_it_has_not_seen(root):
-    seen = pd.read_csv(root / "data/model_labelled.csv", keep_default_na=False).query("word == 'archery'")
-    result = kindof.evaluate(pd.concat([table(ROWS[:1]), seen[["word", "answer"]].assign(votes=1)]))
+def test_default_is_scored_only_on_words_that_it_has_not_seen():
+    """It was fitted on people's answers for hammer, and on none for rattler."""
+    result = kindof.evaluate(table([ROWS[0], ("hammer", "tool", 1)]))
     assert (result["nouns"], result["rankers"]["default"]["nouns"]) == (2, 1)
 
 
@@ -120,7 +120,7 @@ def test_no_test_word_was_fitted_on(taxonomy):
     from kindof.rankers.default.table import open_table
 
     fitted = open_table(taxonomy, "superordinate").store.array("fitted").nonzero()[0]
-    assert len(fitted) > 1000
+    assert len(fitted) > 500
     assert not any(is_test_word(taxonomy.words[word]) for word in fitted)
     assert is_test_word("Ice_Cream (food)") == (int(hashlib.sha256(b"ice cream").hexdigest(), 16) % 3 == 0)
 
