@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from math import log
+from math import log, sqrt
 from zlib import crc32
 
-from kindof.rankers.base import Firsts, Query, Ranker, Ranking
+from kindof.rankers.base import KNOWN, Firsts, Query, Ranker, Ranking
 from kindof.rankers.default.namer import KnownRanking, Namer
 from kindof.rankers.default.names import NameTable
 from kindof.rankers.default.ranker import DefaultRanker
@@ -23,6 +23,7 @@ MOST_TEXTS = 200
 NAMES = 3
 """So many of a meaning's names count towards its kinds."""
 ROUNDS = 4
+"""Of expectation maximisation."""
 PRIOR_FLOOR = 0.01
 """A meaning that nobody has in mind for the bare word must still be within a column's reach."""
 STRAYS = 0.05
@@ -30,13 +31,17 @@ STRAYS = 0.05
 IMAGINED_STRAYS = 0.5
 """So many such texts are imagined besides, so that a short column counts for less."""
 RAREST_KIND = 0.0015
+"""This is added to each kind's share of things at large, so that no coincidence counts without bound."""
 LEAST_COHERENCE = 1.0
 """A column has no themes unless they make its texts likelier by this much, as a mean logarithm."""
+CHANCE_COHERENCE = 2.0
+"""A few texts may agree by chance, so they need this much more, over the square root of their number."""
 BACKGROUND_ENTRIES, COMMON_ZIPF = 600, 30
+"""Things at large are so many entries of any kind, and as many that are used once in a million words or more."""
 
 Kinds = dict[int, float]
 """A number for each of some synsets."""
-Doubt = list[tuple[float, Kinds]]
+Options = list[tuple[float, Kinds]]
 """What a text may mean: each meaning's prior and its kinds."""
 
 
@@ -75,16 +80,19 @@ def _background(table: NameTable) -> Kinds:
 
 
 class _Themes:
-    """The themes of some texts, by expectation maximisation. No text is evidence for its own meaning."""
+    """The themes of some texts, by expectation maximisation. No text is evidence for its own meaning.
 
-    def __init__(self, doubts: dict[object, Doubt], background: Kinds) -> None:
-        self._background, self._size = background, len(doubts)
-        self._votes = {key: _first_votes(doubt) for key, doubt in doubts.items()}
+    A text's key is its entry, or the text itself if it has none.
+    """
+
+    def __init__(self, texts: dict[object, Options], background: Kinds) -> None:
+        self._background, self._size = background, len(texts)
+        self._votes = {key: _first_votes(options) for key, options in texts.items()}
         for _ in range(ROUNDS):
             self._count()
-            self._votes = {key: self._next_votes(key, doubt) for key, doubt in doubts.items()}
+            self._votes = {key: self._next_votes(key, options) for key, options in texts.items()}
         self._count()
-        gains = [log(sum(self.weights(key, doubt))) for key, doubt in doubts.items()]
+        gains = [log(sum(self.weights(key, options))) for key, options in texts.items()]
         self.coherence = sum(gains) / len(gains)
 
     def _count(self) -> None:
@@ -107,24 +115,24 @@ class _Themes:
     def _strays(self) -> float:
         return STRAYS + (1 - STRAYS) * IMAGINED_STRAYS / (self._size - 1 + IMAGINED_STRAYS)
 
-    def weights(self, key: object, doubt: Doubt) -> list[float]:
+    def weights(self, key: object, options: Options) -> list[float]:
         """Each meaning's prior, times how much likelier the column makes it."""
-        return [prior * (self._strays + sum(self._gains(key, kinds).values())) for prior, kinds in doubt]
+        return [prior * (self._strays + sum(self._gains(key, kinds).values())) for prior, kinds in options]
 
-    def _next_votes(self, key: object, doubt: Doubt) -> Kinds:
+    def _next_votes(self, key: object, options: Options) -> Kinds:
         """The probability that a text was drawn from each theme."""
         votes: Kinds = defaultdict(float)
-        for prior, kinds in doubt:
+        for prior, kinds in options:
             for kind, gain in self._gains(key, kinds).items():
                 votes[kind] += prior * gain
         total = sum(votes.values()) + self._strays
         return {kind: vote / total for kind, vote in votes.items()}
 
 
-def _first_votes(doubt: Doubt) -> Kinds:
+def _first_votes(options: Options) -> Kinds:
     """At first, a text is as likely to have been drawn from one of its kinds as from another."""
     votes: Kinds = defaultdict(float)
-    for prior, kinds in doubt:
+    for prior, kinds in options:
         total = sum(kinds.values())
         for kind, degree in kinds.items():
             votes[kind] += prior * degree / total
@@ -142,19 +150,20 @@ class Column:
     @cached_property
     def _themes(self) -> _Themes | None:
         """None, for a column of all kinds of things."""
-        table, doubts = self._table, dict[object, Doubt]()
+        table, texts = self._table, dict[object, Options]()
         for text, ranking in zip(self._sample, self._namer.rank(list(map(Query, self._sample))), strict=True):
             if isinstance(ranking, KnownRanking):
-                doubts[ranking.entry] = self._doubt(ranking.entry)
+                texts[ranking.entry] = self._options(ranking.entry)
             elif names := ranking.candidates[:NAMES]:
                 synsets = [self._namer.synset_id(name.synset) for name in names]
-                doubts[text] = [(1.0, kinds_of_names(table, synsets, [name.probability for name in names]))]
-        if len(doubts) < 2:
+                texts[text] = [(1.0, kinds_of_names(table, synsets, [name.probability for name in names]))]
+        if len(texts) < 2:
             return None
-        themes = _Themes(doubts, _background(table))
-        return themes if themes.coherence >= LEAST_COHERENCE else None
+        themes = _Themes(texts, _background(table))
+        needed = LEAST_COHERENCE + CHANCE_COHERENCE / sqrt(len(texts))
+        return themes if themes.coherence >= needed else None
 
-    def _doubt(self, entry: int) -> Doubt:
+    def _options(self, entry: int) -> Options:
         meanings, priors = self._table.meanings[entry], self._table.priors(entry)
         total = 1 + PRIOR_FLOOR * len(meanings)
         return [
@@ -166,7 +175,7 @@ class Column:
         """How likely each of an entry's meanings is to be the one meant in this column."""
         if len(self._table.meanings[entry]) == 1 or self._themes is None:
             return self._table.priors(entry)
-        weights = self._themes.weights(entry, self._doubt(entry))
+        weights = self._themes.weights(entry, self._options(entry))
         return [weight / sum(weights) for weight in weights]
 
     def _reread(self, entry: int) -> Ranking | None:
@@ -187,7 +196,19 @@ class Column:
 
     def firsts(self, texts: Sequence[str]) -> Firsts:
         """What `rank` puts first for each text."""
-        return self._namer.firsts(texts) if self._themes is None else Firsts.of(self.rank(texts))
+        firsts = self._namer.firsts(texts)
+        if self._themes is None:
+            return firsts
+        # A known text that is not spelt as an entry, such as "a mouse", may still stand for one.
+        doubtful = [
+            at
+            for at, entry in enumerate(self._namer.entries(texts))
+            if firsts.source[at] == KNOWN and (entry is None or len(self._table.meanings.span(entry)) > 1)
+        ]
+        for column, values in zip(firsts, Firsts.of(self.rank([texts[at] for at in doubtful])), strict=True):
+            for at, value in zip(doubtful, values, strict=True):
+                column[at] = value
+        return firsts
 
 
 def read_column(ranker: Ranker, sample: Iterable[str]) -> Column | None:

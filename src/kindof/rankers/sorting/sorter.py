@@ -26,23 +26,23 @@ if TYPE_CHECKING:
 
 # benchmarks/sorting_weights.py fits both sets of weights, on model-labelled lists.
 CHOICE = {
-    "wording": 6.2,
-    "names": 8.0,
-    "rarer names": 4.2,
-    "sibling": -7.0,
+    "wording": 6.1,
+    "names": 7.9,
+    "rarer names": 4.6,
+    "sibling": -7.1,
     "links": 1.7,
-    "links to a word": 1.6,
-    "examples": 13.8,
+    "links to a word": 1.7,
+    "examples": 13.6,
 }
 """The weight of each clue in the choice between categories."""
 FIT = {
-    "constant": 0.4,
-    "rarer names": 21.2,
+    "constant": 0.3,
+    "rarer names": 21.4,
     "wording": -3.8,
-    "sibling": -2.2,
-    "links": 5.1,
-    "nothing": -6.1,
-    "nearest example": 19.9,
+    "sibling": -2.1,
+    "links": 5.0,
+    "nothing": -6.4,
+    "nearest example": 19.8,
 }
 """The weight of each clue about the category chosen, in the log odds that the text fits any."""
 FITS_NONE = "fits none of the categories"
