@@ -18,6 +18,7 @@ def blocks(path, language):
         "README.md",
         "docs/answers.md",
         "docs/categories.md",
+        "docs/sorting.md",
         "docs/grouping.md",
         "docs/utility.md",
         "docs/fitting.md",

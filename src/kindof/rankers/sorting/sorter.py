@@ -8,10 +8,11 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
+from tqdm import tqdm
 
 from kindof.core.arrays import Floats
 from kindof.core.errors import KindofError
-from kindof.rankers.base import GUESSED, KNOWN, Candidate, Query, Ranker, Ranking
+from kindof.rankers.base import GUESSED, KNOWN, Candidate, Firsts, Query, Ranker, Ranking
 from kindof.rankers.default.column import Column
 from kindof.rankers.default.encoder import shipped_encoder
 from kindof.rankers.default.namer import Namer
@@ -98,11 +99,25 @@ class Sorter(Ranker):
         return meanings, errors, clues | self._lesson.clues(places) if self._lesson else clues
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
-        distinct = list(dict.fromkeys(queries))
-        rankings: dict[Query, Ranking] = {}
-        for start in range(0, len(distinct), BATCH):
-            rankings.update(self._rank_batch(distinct[start : start + BATCH]))
+        rankings = dict(self._rank_distinct(queries))
         return [rankings[query] for query in queries]
+
+    def firsts(self, texts: Sequence[str]) -> Firsts:
+        """The other candidates are dropped as they come, to save memory."""
+        rankings = {
+            query.text: Ranking(each.candidates[:1], each.sense, error=each.error, source=each.source)
+            for query, each in self._rank_distinct(list(map(Query, texts)))
+        }
+        return Firsts.of([rankings[text] for text in texts])
+
+    def _rank_distinct(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Ranking]]:
+        """On a terminal, a long run shows its progress."""
+        distinct = list(dict.fromkeys(queries))
+        with tqdm(desc="Sorting", total=len(distinct), unit=" items", delay=1, leave=False, disable=None) as bar:
+            for start in range(0, len(distinct), BATCH):
+                batch = distinct[start : start + BATCH]
+                yield from self._rank_batch(batch)
+                bar.update(len(batch))
 
     def _rank_batch(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Ranking]]:
         meanings, errors, clues = self.clues(queries)
