@@ -44,13 +44,12 @@ def repeated(count: int) -> list[str]:
 
 
 def phrases(source: Path | None) -> list[str]:
-    """Distinct unknown phrases: the `name` column of a CSV file, or else the first five words of definitions."""
-    if source:
-        texts = pd.read_csv(source)["name"].dropna().tolist()
-    else:
-        texts = [" ".join(gloss.split()[:5]) for gloss in taxonomy.glosses]
-    unknown = [text for text in dict.fromkeys(texts) if shipped_names().entry(text.lower()) is None]
-    return random.Random(0).sample(unknown, len(unknown))
+    """Distinct unknown phrases: those in the `name` column of a CSV file, then the first five words of definitions."""
+    given = pd.read_csv(source)["name"].dropna().tolist() if source else []
+    openings = [" ".join(gloss.split()[:5]) for gloss in taxonomy.glosses]
+    rng = random.Random(0)
+    texts = rng.sample(given, len(given)) + rng.sample(openings, len(openings))
+    return [text for text in dict.fromkeys(texts) if shipped_names().entry(text.lower()) is None]
 
 
 def uses() -> list[tuple[str, str]]:

@@ -194,7 +194,9 @@ def measured(row: Row, cpu: bool, tenfold: bool) -> list[str]:
 @click.command(help=__doc__)
 @click.argument("earlier", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
 @click.argument("keys", nargs=-1)
-@click.option("--phrases", type=click.Path(exists=True, path_type=Path), help="A CSV file with 20,100 or more names.")
+@click.option(
+    "--phrases", type=click.Path(exists=True, path_type=Path), help="A CSV file whose `name` column has titles."
+)
 @click.option("--cpu", is_flag=True, help="Compare CPU time, which a busy machine disturbs less than the clock.")
 @click.option("--tenfold/--no-tenfold", default=True, help="Also run kindof at ten times each size.")
 def main(earlier: Path, keys: tuple[str, ...], phrases: Path | None, cpu: bool, tenfold: bool) -> None:

@@ -12,7 +12,7 @@ from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
 from kindof.lexicon.spelling import fold, head, trim
-from kindof.rankers.default.encoder import Encoder, shipped_encoder
+from kindof.rankers.default.encoder import Encoder, product, shipped_encoder
 
 MAX_CONTEXT = 100_000
 WINDOW = 17
@@ -71,7 +71,7 @@ class Space:
     def as_placed(self, texts: Sequence[str]) -> Iterator[tuple[int, Floats]]:
         """Each text's position and its place, as the encoder finishes with it."""
         for batch in self.encoder.batches(texts):
-            yield from zip(batch.positions, batch.vectors @ self._basis, strict=True)
+            yield from zip(batch.positions, product(batch.vectors, self._basis), strict=True)
 
     def stored(self, meanings: Sequence[int]) -> Floats | None:
         """The places of the descriptions of built-in meanings, if all of them were computed ahead."""

@@ -76,6 +76,11 @@ class Encoder:
         return found
 
 
+def product(rows: Floats, weights: Floats) -> Floats:
+    """`rows @ weights`, for use between batches. BLAS would leave its threads spinning on the encoder's cores."""
+    return np.einsum("ij,j...->i...", rows, weights)
+
+
 def _of_equal_length(tokens: list[list[int]]) -> Iterator[list[int]]:
     """The positions of the texts, in batches of one length each, so that no work goes on padding."""
     by_length = defaultdict(list)

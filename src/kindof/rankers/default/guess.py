@@ -21,7 +21,7 @@ from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
 from kindof.lexicon.spelling import fold
-from kindof.rankers.default.encoder import Encoded, Encoder, shipped_encoder
+from kindof.rankers.default.encoder import Encoded, Encoder, product, shipped_encoder
 from kindof.rankers.default.manners import UNKIND_GUESSES
 from kindof.rankers.default.names import MOST_CANDIDATES, Chances, NameTable, shipped_names
 from kindof.rankers.default.phrases import parse
@@ -250,8 +250,8 @@ class Guesser:
         self._output_bias = store.array("output_bias")
 
     def _chances(self, offers: Sequence[Offer]) -> Floats:
-        hidden = np.maximum(feature_rows(offers) @ self._hidden + self._hidden_bias, 0)
-        return 1 / (1 + np.exp(-(hidden @ self._output + self._output_bias)))
+        hidden = np.maximum(product(feature_rows(offers), self._hidden) + self._hidden_bias, 0)
+        return 1 / (1 + np.exp(-(product(hidden, self._output) + self._output_bias)))
 
     def batches(self, texts: Sequence[str]) -> Iterator[tuple[Encoded, list[Guess]]]:
         """The encoder's batches of these texts, each with its guesses."""
