@@ -126,7 +126,7 @@ def test_predictions_that_would_be_misread_are_refused(tmp_path, text, message):
     [(["1.125", "3"], [1.125, 3]), (["1,125", "-0,5"], [1.125, -0.5]), (["1,125", "2,250"], [1.125, 2.25])],
 )
 def test_scores_with_three_decimals_are_read_where_the_mark_is_clear(cells, numbers):
-    assert signed_numbers(pd.Series(cells), "the score", "line").tolist() == numbers
+    assert signed_numbers(pd.Series(cells), "the score", "line", unbounded=True).tolist() == numbers
 
 
 def test_default_is_scored_on_what_rank_gives_and_apart_where_it_was_fitted(taxonomy, tmp_path):

@@ -32,14 +32,16 @@ def holds_numbers(column: pd.Series, *, dates: bool = False) -> bool:
     return not filled.empty and bool(filled.str.fullmatch(_NUMBER_OR_DATE if dates else _NUMBER).all())
 
 
-def signed_numbers(cells: pd.Series, what: str, where: str) -> Floats:
-    """Ratings or scores, indexed by line. Unlike votes they may be negative, and 1.125 alone is a fraction."""
+def signed_numbers(cells: pd.Series, what: str, where: str, *, unbounded: bool = False) -> Floats:
+    """Ratings or scores, indexed by line. Unlike votes they may be negative.
+
+    Ratings lie on a small scale, so 1,200 is a fraction. Where the numbers are `unbounded` it may be thousands.
+    """
     written = texts(cells).str.normalize("NFKC")
     numbers = pd.to_numeric(written.str.replace(",", ".").str.replace("−", "-"), errors="coerce").to_numpy(dtype=float)
-    problems = [
-        (~np.isfinite(numbers), "is not a number"),
-        (_may_be_thousands(written), "could be thousands or a fraction; write it without the mark"),
-    ]
+    problems = [(~np.isfinite(numbers), "is not a number")]
+    if unbounded:
+        problems.append((_may_be_thousands(written), "could be thousands or a fraction; write it without the mark"))
     for bad, problem in problems:
         if bad.any():
             at = int(np.argmax(bad))

@@ -106,7 +106,7 @@ def _best_first(table: pd.DataFrame, taxonomy: Taxonomy, where: str) -> pd.DataF
     if answers.empty:
         raise KindofError(f"{where} has no answers")
     if "score" in answers:
-        answers["score"] = signed_numbers(answers["score"], "the score", f"{where}, line")
+        answers["score"] = signed_numbers(answers["score"], "the score", f"{where}, line", unbounded=True)
     else:
         answers = one_answer_a_row(answers.reset_index(drop=True), SEPARATORS)
     answers = answers.reset_index(drop=True)
