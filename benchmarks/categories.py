@@ -68,9 +68,9 @@ def basic_level() -> None:
         return predict
 
     models = {
-        "kindof": ours(basic.Levels(), extra),
-        "kindof, without model-labelled nouns": ours(basic.Levels(), extra[:0]),
-        "kindof, at even odds": ours(basic.Levels(basic_odds=1), extra),
+        "The classifiers alone": ours(basic.Levels(), extra),
+        "The same, without model-labelled nouns": ours(basic.Levels(), extra[:0]),
+        "The same, at even odds": ours(basic.Levels(basic_odds=1), extra),
         "kindof, by the name that it gives": named,
         "Earlier features, random forest": forest(1),
         "The same, at doubled odds": forest(2),
