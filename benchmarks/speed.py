@@ -172,7 +172,7 @@ def python_rows(earlier: Path, phrase_file: Path | None) -> list[Row]:
         Row("phrases", "Distinct unknown phrases", 2000, "2×", TORCH, torch, guesses),
         beside_earlier("contexts", "A context for each word", 1000, "5×", "contexts", uses),
         beside_earlier("loop-ranker", "A loop with `ranker=`", 100, "10×", "loop_with_ranker", loops),
-        beside_earlier("loop-counts", "A loop with `counts=`", 100, "10×", "loop_with_counts", loops),
+        beside_earlier("loop-counts", "A loop with `counts=`", 40, "10×", "loop_with_counts", loops),
     ]
 
 
