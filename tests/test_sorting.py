@@ -131,6 +131,13 @@ def test_the_categories_the_context_and_the_column_each_settle_the_sense(cli):
     assert kinds(["crane", "bulldozer", "excavator", "forklift"], into=["bird", "machine"]) == ["machine"] * 4
 
 
+def test_a_column_of_one_category_is_not_spread_over_the_others():
+    fruit = ["apple", "pear", "plum", "cherry", "mango", "lemon", "melon", "fig", "grape", "peach"]
+    assert set(kinds(fruit, into=["fruit", "vegetables", "nuts", "sweets"])) == {"fruit"}
+    assert kinds(["plum", "saw"], into="fruit") == ["fruit", ""]
+    assert kinds(["", "12"], into="fruit,tool") == ["", ""]
+
+
 def test_sorting_needs_no_cache(tmp_path, monkeypatch):
     class Encoder:
         store = type("Store", (), {"digest": "x"})

@@ -50,6 +50,10 @@ FITS_NONE = "fits none of the categories"
 CATCH_ALLS = frozenset(["other", "others", "misc", "misc.", "miscellaneous", "everything else", "none of the above"])
 """A category with such a name takes what fits no other."""
 BATCH = 512
+HANDICAP, EVENNESS_POWER = 1.3, 4
+"""How far a category that draws much of a column is held back, and how fast that fades in a lopsided column."""
+CAUTION = 0.6
+"""With examples, the odds between categories are raised to this power, since real lists are harder than ours."""
 
 
 class Sorter(Ranker):
@@ -60,6 +64,7 @@ class Sorter(Ranker):
     def __init__(self, namer: Namer, categories: Categories) -> None:
         self._namer, self._names = namer, categories.names
         self._priors: Priors = namer.table.priors
+        self._handicaps: Floats = np.zeros(len(self._names))
         self._comparer = Comparer(namer.table, shipped_encoder(), self._names)
         self._synsets = [synset_of(namer.table, name) for name in self._names]
         self._catch_all = next((at for at, name in enumerate(self._names) if spelling(name) in CATCH_ALLS), None)
@@ -88,8 +93,15 @@ class Sorter(Ranker):
 
     def in_column(self, sample: Iterable[str]) -> Sorter:
         """The same, reading each word in the light of a column that begins with `sample`."""
-        sorter = copy(self)
-        sorter._priors = Column(self._namer, sample).priors
+        sorter, texts = copy(self), sorted(set(sample))
+        sorter._priors = Column(self._namer, texts).priors
+        meanings, _, clues = sorter.clues(list(map(Query, texts)))
+        scores = choice_scores(meanings, clues)
+        if len(self._names) > 1 and meanings:
+            counts = np.sum([_softmax(scores[rows]).sum(axis=0) for _, rows in rows_by_text(meanings)], axis=0)
+            sorter._handicaps = _handicaps(counts)
+            if self._catch_all is not None:
+                sorter._handicaps[self._catch_all] = sorter._handicaps.max()
         return sorter
 
     def clues(self, queries: Sequence[Query]) -> tuple[list[Meaning], dict[int, str], dict[str, Floats]]:
@@ -121,7 +133,8 @@ class Sorter(Ranker):
 
     def _rank_batch(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Ranking]]:
         meanings, errors, clues = self.clues(queries)
-        scores, fits = choice_scores(meanings, clues), 1 / (1 + np.exp(-_weighed(clues, FIT)))
+        scores = choice_scores(meanings, clues) - self._handicaps
+        fits = 1 / (1 + np.exp(-_weighed(clues, FIT)))
         for at, rows in rows_by_text(meanings):
             given = self.given(queries[at].text)
             yield queries[at], self._ranking(meanings[rows], _softmax(scores[rows]), fits[rows], given)
@@ -137,7 +150,9 @@ class Sorter(Ranker):
         elif fit < 0.5 and self._catch_all is None:
             return Ranking(error=FITS_NONE)
         else:
-            chances *= fit
+            if self._lesson:
+                chances = chances**CAUTION
+            chances *= fit / chances.sum()
             if self._catch_all is not None:
                 chances[self._catch_all] += 1 - fit
             order = np.argsort(-chances, kind="stable")[:MOST_CANDIDATES].tolist()
@@ -172,6 +187,18 @@ def rows_by_text(meanings: Sequence[Meaning]) -> Iterator[tuple[int, slice]]:
 def choice_scores(meanings: Sequence[Meaning], clues: Mapping[str, Floats]) -> Floats:
     """The logarithm of the probability of each meaning with each category, give or take a constant for each text."""
     return _weighed(clues, CHOICE) + np.log([meaning.prior for meaning in meanings])[:, None]
+
+
+def _handicaps(counts: Floats) -> Floats:
+    """What to take from each category's score, given how many of a column's texts it would get.
+
+    In a column that is spread over all the categories, one that draws many texts has probably a vaguer name than the
+    rest. In a lopsided column it is probably right.
+    """
+    shares = counts / counts.sum()
+    categories_in_use = np.exp(-shares @ np.log(shares))
+    evenness = (categories_in_use - 1) / (len(counts) - 1)
+    return HANDICAP * evenness**EVENNESS_POWER * np.log(counts + 1)
 
 
 def _weighed(clues: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
