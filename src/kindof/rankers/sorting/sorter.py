@@ -95,6 +95,8 @@ class Sorter(Ranker):
         """The same, reading each word in the light of a column that begins with `sample`."""
         sorter, texts = copy(self), sorted(set(sample))
         sorter._priors = Column(self._namer, texts).priors
+        if self._lesson:  # Examples leave no name vague.
+            return sorter
         meanings, _, clues = sorter.clues(list(map(Query, texts)))
         scores = choice_scores(meanings, clues)
         if len(self._names) > 1 and meanings:
@@ -133,18 +135,22 @@ class Sorter(Ranker):
 
     def _rank_batch(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Ranking]]:
         meanings, errors, clues = self.clues(queries)
-        scores = choice_scores(meanings, clues) - self._handicaps
+        scores = choice_scores(meanings, clues)
         fits = 1 / (1 + np.exp(-_weighed(clues, FIT)))
         for at, rows in rows_by_text(meanings):
             given = self.given(queries[at].text)
-            yield queries[at], self._ranking(meanings[rows], _softmax(scores[rows]), fits[rows], given)
+            fit = float(fits[rows].flat[scores[rows].argmax()])
+            yield queries[at], self._ranking(meanings[rows], _softmax(scores[rows] - self._handicaps), fit, given)
         for at, error in errors.items():
             given = self.given(queries[at].text)
             yield queries[at], Ranking(error=error) if given is None else Ranking(self._certain(given), source=KNOWN)
 
-    def _ranking(self, meanings: Sequence[Meaning], joint: Floats, fits: Floats, given: int | None) -> Ranking:
-        """`joint` has the probability of each meaning with each category, and `given` is an example's category."""
-        fit, chances = fits.flat[joint.argmax()], joint.sum(axis=0)
+    def _ranking(self, meanings: Sequence[Meaning], joint: Floats, fit: float, given: int | None) -> Ranking:
+        """`joint` has the probability of each meaning with each category, and `fit` is that of fitting any.
+
+        `given` is an example's category.
+        """
+        chances = joint.sum(axis=0)
         if given is not None:
             best, candidates = given, self._certain(given)
         elif fit < 0.5 and self._catch_all is None:
