@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from kindof.cli import options
-from kindof.core.terminal import note
+from kindof.core.terminal import counted, note
 
 
 @click.command()
@@ -45,7 +45,7 @@ def label(
         labels = ByText(at, labeller)
         write_added(table, Addition(types, labels, at), output)
     outcomes = labels.outcomes()
-    note(f"Labelled {outcomes[KNOWN] + outcomes[GUESSED]:,} rows.")
+    note(f"Labelled {counted(outcomes[KNOWN] + outcomes[GUESSED], 'row')}.")
     left = "had no answer" if settings["into"] is None else "fit none of the categories"
     for outcome, remark in (GUESSED, "of them by a guess"), (UNANSWERED, left):
         if outcomes[outcome]:

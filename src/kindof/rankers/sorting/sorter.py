@@ -174,7 +174,7 @@ class Sorter(Ranker):
         name = self._names[category]
         return Candidate(name, self._synsets[category], round(probability, 3), name)
 
-    def _certain(self, category: int) -> tuple[Candidate]:
+    def _certain(self, category: int) -> tuple[Candidate, ...]:
         return (self._candidate(category, 1.0),)
 
     def score(self, pairs: pd.DataFrame, features: pd.DataFrame) -> Floats:
