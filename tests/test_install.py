@@ -65,6 +65,6 @@ def test_an_installed_copy_works_elsewhere_and_offline(wheel, repository, tmp_pa
 
     assert (tmp_path / "site/bin/kindof").exists()
     assert "rattler\tsnake" in kindof("rank", "rattler")
-    assert "\tclothing" in kindof("rank", "Leather jacket size XL")
+    assert "(by its head, jacket)" in kindof("rank", "Leather jacket size XL")
     assert "rattler,snake,snake,snake.n.01" in kindof("label", "gold.csv", "--column", "word")
     assert "1 noun and 1 vote scored" in kindof("evaluate", "gold.csv")
