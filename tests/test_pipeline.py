@@ -95,12 +95,12 @@ def test_a_comment_reruns_nothing_and_code_reruns_the_stages_that_use_it(clone):
 def test_no_snapshot_is_stale_and_one_that_becomes_so_is_noticed(clone):
     assert "stale" not in clone.run("python", "pipeline/prepare.py")
     stages = yaml.safe_load((clone.folder / "data/dvc.yaml").read_text())["stages"]
-    file = clone.folder / "data" / next(path for path in stages["basic"]["deps"] if path.endswith(".csv"))
+    file = clone.folder / "data" / next(path for path in stages["answers"]["deps"] if path.endswith(".csv"))
     before = file.read_bytes()
     file.write_bytes(before + b"\n")
     warnings = clone.run("python", "pipeline/prepare.py")
     file.write_bytes(before)
-    assert f"the snapshot basic is stale, since {file.name} changed" in warnings
+    assert f"the snapshot answers is stale, since {file.name} changed" in warnings
 
 
 @pytest.mark.slow
