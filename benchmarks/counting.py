@@ -1,6 +1,6 @@
 """`kindof count` beside NLTK, on more cores and on a cluster; and what more text buys. Needs data/raw.
 
-python counting.py           speed, in about two minutes
+python counting.py           speed, in about four minutes
 python counting.py large     the same at ten times the size, which needs 7 GB of temporary space
 python counting.py accuracy  the plot of accuracy by corpus size, which needs the human sets
 """
