@@ -103,9 +103,13 @@ def test_a_read_only_file_is_not_replaced(cli, tmp_path):
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
 def test_nothing_is_left_after_sigterm(tmp_path, name):
     with subprocess.Popen([*LABEL, "-", "-o", tmp_path / name], stdin=subprocess.PIPE) as process:
-        process.stdin.write(b"name\n" + b"dog\n" * 5000)
+        process.stdin.write(
+            b"name\n" + b"dog\n" * 200_000
+        )  # Enough to fill the blocks that are read before any writing.
         process.stdin.flush()
+        deadline = time.monotonic() + 60
         while len(list(tmp_path.iterdir())) == 1 and process.poll() is None:
+            assert time.monotonic() < deadline
             time.sleep(0.01)
         process.terminate()
         process.stdin.close()  # Python acts on a signal that comes between two reads only once the second returns.
