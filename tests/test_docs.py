@@ -12,6 +12,11 @@ def blocks(path, language):
     return re.findall(rf"```{language}\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
 
 
+def words_and_decimals(text):
+    decimal = r"\b\d\.\d+\b"
+    return re.sub(decimal, "#", text).split(), [float(each) for each in re.findall(decimal, text)]
+
+
 @pytest.mark.parametrize(
     "page",
     [
@@ -33,7 +38,9 @@ def test_examples_show_what_really_happens(root, cli, page, tmp_path):
     assert (failed, tried + len(commands) > 0) == (0, True)
     for example in commands:
         command, _, shown = example.partition("\n")
-        assert cli(*shlex.split(command)).stdout.split() == shown.split()
+        words, decimals = words_and_decimals(shown)
+        # The encoder's 8-bit arithmetic differs a little between processors, and between releases of its runtime.
+        assert words_and_decimals(cli(*shlex.split(command)).stdout) == (words, pytest.approx(decimals, abs=0.03))
 
 
 def test_the_guides_plug_ins_work_outside_the_pipeline(root, tmp_path):
