@@ -64,7 +64,8 @@ def test_an_export_is_a_gold_standard_with_the_same_agreement(cli):
     scored = json.loads(cli("evaluate", "eval/gold/lab.csv", "--format", "json").stdout)
     analysed = json.loads(cli("study", "analyse", "s.db", "--format", "json").stdout)
     assert (scored["nouns"], scored["votes"], scored["skipped"]["reasons"]) == (6, 24, {"no answer": 6})
-    assert analysed["agreement"] == {key: value for key, value in scored["agreement"].items() if key != "by_noun"}
+    del scored["agreement"]["by_noun"], scored["agreement"]["by_supersense"]
+    assert analysed["agreement"] == scored["agreement"]
     assert "100.0% of 6" in cli("study", "analyse", "s.db").stdout
 
 
