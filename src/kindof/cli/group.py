@@ -3,7 +3,7 @@
 import click
 
 from kindof.cli import options
-from kindof.core.terminal import note
+from kindof.core.terminal import counted, note
 
 
 @click.command()
@@ -45,6 +45,6 @@ def group(
         cells = dict(zip(texts, group_cells(open_wordnet(wordnet), texts, groups), strict=True))
         write_added(table, Addition(types, lambda block: [cells[text] for text in block.texts(at)], at), output)
     made = len({synset for _, synset in cells.values() if synset})
-    summary = "1 group." if made == 1 else f"{made:,} groups."
+    summary = f"{counted(made, 'group')}."
     unknown = sum(cells[text][0] == UNKNOWN for text in texts)
     note(f"{summary} {unknown:,} unknown." if unknown else summary)
