@@ -66,7 +66,8 @@ def as_gold(size: int) -> Path:
 
 def command(source: Path, *arguments: Any, **options: Any) -> Cost:
     """A whole process, started as the installed `kindof` starts it."""
-    return process(sys.executable, "-c", "from kindof.cli import main; main()", *arguments, source=source, **options)
+    start = "from kindof.__main__ import run; run()" if source == NOW else "from kindof.cli import main; main()"
+    return process(sys.executable, "-c", start, *arguments, source=source, **options)
 
 
 def script(*arguments: Any, **options: Any) -> Cost:

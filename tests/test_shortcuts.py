@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -50,3 +52,12 @@ def test_contexts_of_many_lengths_return_to_their_own_words():
     together = [each.sense for each in kindof.rank(["crane"] * len(contexts), context=contexts)]
     assert together == [kindof.rank("crane", context=context).sense for context in contexts]
     assert len(set(together)) > 1
+
+
+@pytest.mark.parametrize("words", [["crane"], ["Dogs", "#REF!", "oat latte 12 oz"], ["oak", "-"], ["--top", "0"]])
+def test_the_installed_command_prints_what_clicks_does(cli, words):
+    command = [sys.executable, "-m", "kindof", "rank", *words]
+    started = subprocess.run(command, input="tulip\n\n", capture_output=True, text=True)
+    parsed = cli("rank", *words, status=started.returncode, stdin="tulip\n\n")
+    assert started.stdout == parsed.stdout
+    assert started.stderr.splitlines()[-1:] == parsed.stderr.splitlines()[-1:]

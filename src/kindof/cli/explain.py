@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kindof.answers.answerer import Answerer
+from kindof.answers.printing import describe_senses, unknown_message
 from kindof.cli import options
-from kindof.cli.rank import describe_senses, unknown_message
 from kindof.core.errors import KindofError
 from kindof.core.terminal import note, printable
 from kindof.lexicon.lookup import UnknownNounError
