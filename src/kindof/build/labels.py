@@ -14,7 +14,7 @@ NAME_SHARES = (0.6, 0.25, 0.15)
 # One entry in this many is kept from the encoder, so that the models fitted after it see it err as it does in use.
 HELD_OUT = 12
 # So are these whole lists, which are most like what the encoder will be asked.
-UNTAUGHT = ("rarer-nouns", "phrases")
+UNTAUGHT = ("rarer-nouns", "rarer-outside", "phrases")
 
 
 class Entry(NamedTuple):
@@ -66,3 +66,9 @@ def read_lexicon(folder: Path) -> list[Entry]:
         text, _, name = line.partition(": ")
         entries[fold(text)] = entries[fold(text)]._replace(everyday=text if name == "=" else name)
     return list(entries.values())
+
+
+def read_cues(folder: Path) -> dict[str, str]:
+    """By synset name: words that often stand near a noun in that sense."""
+    lines = (folder / "cues.txt").read_text(encoding="utf-8").splitlines()
+    return {name: words for name, _, words in (line.partition(": ") for line in lines)}

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +12,15 @@ from kindof.lexicon.lookup import find_words
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
-SIZES = {"nouns": 24_000, "rarer-nouns": 3000, "compounds": 3000, "plurals": 1500, "outside": 6000, "dictionary": 6000}
+SIZES = {
+    "nouns": 24_000,
+    "rarer-nouns": 3000,
+    "compounds": 3000,
+    "plurals": 1500,
+    "outside": 6000,
+    "rarer-outside": 24_000,
+}
+"""Every headword of the dictionary is taken."""
 # wordfreq rates a phrase by its words alone, so each further word is taken to make it this many times as rare.
 PHRASE_RARITY = 1000
 _INFLECTIONS = (("(s|es|ed|ing|er|est)$", ""), ("s$", ""), ("(ed|ing|er|est)$", "e"), ("ies$", "y"))
@@ -28,9 +35,10 @@ def word_lists(taxonomy: Taxonomy, wordnet: Path, dictionary: Path) -> dict[str,
         "compounds": _compounds(taxonomy),
         "plurals": _plurals(taxonomy),
         "outside": outside,
-        "dictionary": _headwords(taxonomy, dictionary, set(outside)),
+        "rarer-outside": outside[SIZES["outside"] :],
+        "dictionary": _headwords(taxonomy, dictionary),
     }
-    return {name: words[: SIZES[name]] for name, words in lists.items()}
+    return {name: words[: SIZES.get(name)] for name, words in lists.items()}
 
 
 def _by_frequency() -> list[str]:
@@ -71,7 +79,7 @@ def _plurals(taxonomy: Taxonomy) -> list[str]:
 
 
 def _outside(taxonomy: Taxonomy, wordnet: Path) -> list[str]:
-    """wordfreq's commonest 9,000 words that are no form of any word in WordNet: mostly names and newer nouns."""
+    """wordfreq's words that are no form of any word in WordNet, commonest first: mostly names and newer nouns."""
     files = [wordnet / name for part in ("verb", "adj", "adv") for name in (f"index.{part}", f"{part}.exc")]
     others = {line.partition(" ")[0] for file in files for line in file.read_text().splitlines()} - {""}
 
@@ -79,10 +87,10 @@ def _outside(taxonomy: Taxonomy, wordnet: Path) -> list[str]:
         stems = [word, *(re.sub(ending, base, word) for ending, base in _INFLECTIONS)]
         return bool(re.fullmatch("[a-z]{3,}", word)) and others.isdisjoint(stems) and not find_words(taxonomy, word)
 
-    return list(islice(filter(is_new, _by_frequency()), 9000))
+    return list(filter(is_new, _by_frequency()))
 
 
-def _headwords(taxonomy: Taxonomy, dictionary: Path, left_out: set[str]) -> list[str]:
+def _headwords(taxonomy: Taxonomy, dictionary: Path) -> list[str]:
     """The dictionary's nouns and names that WordNet lacks."""
     found: dict[str, str] = {}
     text = gzip.decompress(dictionary.read_bytes()).decode()
@@ -93,4 +101,4 @@ def _headwords(taxonomy: Taxonomy, dictionary: Path, left_out: set[str]) -> list
     def rate(word: str) -> float:
         return float(word_frequency(word, "en") / PHRASE_RARITY ** len(re.findall("[ -]", word)))
 
-    return sorted((word for key, word in found.items() if key not in left_out), key=lambda word: -rate(word))
+    return sorted(found.values(), key=lambda word: -rate(word))
