@@ -5,6 +5,7 @@ from functools import cache
 from _shared import DATA
 
 from kindof.build.evidence import Evidence
+from kindof.build.examples import load_split
 from kindof.build.labels import read_lexicon
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels
@@ -19,4 +20,5 @@ def builder() -> Builder:
     taxonomy = builtin_taxonomy()
     layout = Layout(taxonomy)
     evidence = Evidence(layout, LanguageModels(layout, DATA / "lm.kindof"))
-    return Builder(evidence, Meanings(taxonomy, read_lexicon(DATA / "labels"), shipped_encoder()))
+    meanings = Meanings(taxonomy, read_lexicon(DATA / "labels"), shipped_encoder())
+    return Builder(evidence, meanings, load_split(taxonomy, DATA / "model_labelled.csv").training)

@@ -17,21 +17,25 @@ import kindof
 from kindof.build import wordlists
 from kindof.lexicon.editions import builtin_taxonomy
 
-SIZE = 200
+SIZE, NEXT_WORDS = 200, 3000
 VERDICTS = ("fine", "vague", "wrong", "absurd", "unknown")
 
 
 def inputs(products: Path) -> pd.DataFrame:
-    """Titles from the odd rows, as we looked only at even ones; and the next words by the lexicon's own rule."""
-    draw = random.Random(1)
+    """Titles from the odd rows, as we looked only at even ones; and names and words that no list of ours holds.
+
+    Half of those are the next by the lexicon's own rule, and half are from a list that a model was asked to write.
+    """
+    draw = random.Random(2)
     titles = draw.sample(pd.read_csv(products)["name"].tolist()[1::2], SIZE)
-    wordlists.SIZES |= {"outside": 9000, "dictionary": 9000}
+    wordlists.SIZES["rarer-outside"] += NEXT_WORDS
     raw = RAW / "nltk_data/corpora/wordnet", RAW / "dictd/freedict-eng-fin.dict.dz"
-    lists = wordlists.word_lists(builtin_taxonomy(), *raw)
+    next_words = wordlists.word_lists(builtin_taxonomy(), *raw)["rarer-outside"][-NEXT_WORDS:]
     words = []
-    for name in "outside", "dictionary":
-        beyond = draw.sample(lists[name][6000:], 2 * SIZE)
-        words += [answer.input for answer in kindof.rank(beyond) if answer.source != "known"][: SIZE // 2]
+    for listed in next_words, Path(__file__).with_name("judging-names.txt").read_text(encoding="utf-8").splitlines():
+        outside = [answer.input for answer in kindof.rank(listed) if answer.source != "known"]
+        print(f"{len(outside)} of {len(listed)} are outside the lexicon", file=sys.stderr)
+        words += draw.sample(outside, SIZE // 2)
     rows = pd.DataFrame({"set": ["Product titles"] * SIZE + ["Names and modern words"] * SIZE, "text": titles + words})
     return rows.join(kindof.rank(rows["text"])[["answer", "probability"]]).sample(frac=1, random_state=0)
 

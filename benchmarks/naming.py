@@ -121,11 +121,15 @@ def refitted(test: pd.DataFrame, without: Sequence[str]) -> pd.Series:
     """Top, with the known words' answers from a fit that lacks some features. Guesses stay as they are."""
     evidence, settings = builder().names, Settings(without=without)
     entries = Entries(builder().meanings, open_table(taxonomy, "superordinate").sense_weights())
-    inherited = np.zeros(len(evidence.rows))
+    inherited, ancestry = np.zeros(len(evidence.rows)), builder().ancestry
+    if "ancestor_" in without:
+        ancestry = ancestry._replace(share=np.zeros(len(evidence.rows)))
     named = Named(evidence, inherited, settings)
-    training = People(named, inherited, entries, {name: training_answers(name, taxonomy) for name in TRAINING_SETS})
+    training = People(
+        named, inherited, ancestry, entries, {name: training_answers(name, taxonomy) for name in TRAINING_SETS}
+    )
     bare = {name: each.assign(word=each["word"].map(bare_word)) for name, each in answers.items()}
-    testing = People(named, inherited, entries, bare)
+    testing = People(named, inherited, ancestry, entries, bare)
     rows = np.union1d(training.table["row"], testing.table["row"])
     inherited[rows] = Inherited(evidence, settings).of(rows)
     best = testing.first_answers(training.calibration, training.predict(testing.table))

@@ -1,4 +1,4 @@
-"""The default ranker under the ancestor protocol, and its use of context. Needs the human sets.
+"""The default ranker under the ancestor protocol. Needs the human sets.
 
 With the argument `quick`, the ablation is left out.
 """
@@ -6,16 +6,12 @@ With the argument `quick`, the ablation is left out.
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import compress
 
-import numpy as np
 import pandas as pd
 from _building import builder
 from _shared import DATA, mean, table
 
-import kindof
 from kindof.answers.answerer import Answerer
-from kindof.build import steering
 from kindof.build.evidence import GROUPS
 from kindof.build.examples import MODEL_LABELLED, load_split
 from kindof.build.ranker import Ranker, Settings
@@ -70,26 +66,8 @@ def ablation() -> None:
     table("Ablation, on the pooled test words", ["", "RA", "EM"], rows)
 
 
-def context() -> None:
-    def right(usage: steering.Usage, text: str | None) -> float:
-        meant = [taxonomy.names[taxonomy.member_synset[member]] for member in compress(usage.members, usage.right)]
-        return 100 * (kindof.rank(usage.word, context=text).sense in meant)
-
-    plain, masked = (list(steering.wcl_usages(split.test["wcl"], masked=each)) for each in (False, True))
-    bare = np.array([right(each, None) for each in plain])
-    found = {
-        "First sense": np.array([100 * each.right[0] for each in plain]),
-        "No context": bare,
-        "The sentence, without the answer": np.array([right(each, each.context) for each in masked]),
-        "The sentence": np.array([right(each, each.context) for each in plain]),
-    }
-    rows = [[name, mean(each), mean(each - bare)] for name, each in found.items()]
-    table(f"Right sense, of {len(plain)} ambiguous test words of wcl", ["", "%", "Gain over no context"], rows)
-
-
 if __name__ == "__main__":
     pooled = pd.concat({name: shipped(gold) for name, gold in split.test.items()})
     scores(pooled)
-    context()
     if sys.argv[1:] != ["quick"]:
         ablation()

@@ -12,7 +12,7 @@ from kindof.build.brown import count_nouns
 from kindof.build.corpora import SOURCES, nltk_corpus, write_shards
 from kindof.build.evidence import Evidence
 from kindof.build.examples import load_split, training_answers
-from kindof.build.labels import read_lexicon, read_list
+from kindof.build.labels import read_cues, read_lexicon, read_list
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels, build_lm
 from kindof.build.naming.guessing import build_guess, unseen_inputs
@@ -26,10 +26,11 @@ from kindof.counts.shards import CountOptions
 from kindof.lexicon.compiler import compile_taxonomy
 from kindof.lexicon.editions import builtin_taxonomy, open_wordnet
 from kindof.lexicon.princeton import read_princeton
+from kindof.lexicon.spelling import fold
 from kindof.rankers.default.encoder import shipped_encoder
-from kindof.rankers.default.guess import Offers
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import shipped_names
+from kindof.rankers.default.offers import Offers
 from kindof.rankers.default.ranker import TRAINING_SETS
 
 DATA = Path(__file__).parent
@@ -65,9 +66,9 @@ def lm() -> None:
 def words() -> None:
     """Prints each word that the rule chooses and the lexicon lacks, with its list."""
     chosen = word_lists(builtin_taxonomy(), CORPORA / "wordnet", RAW / "dictd" / "freedict-eng-fin.dict.dz")
+    labelled = {entry.key for path in LABELS.glob("chosen/*.txt") for entry in read_list(path)}
     for name, items in chosen.items():
-        labelled = {entry.text for entry in read_list(LABELS / "chosen" / f"{name}.txt")}
-        sys.stdout.writelines(f"{name}\t{item}\n" for item in items if item not in labelled)
+        sys.stdout.writelines(f"{name}\t{item}\n" for item in items if fold(item) not in labelled)
 
 
 def encoder() -> None:
@@ -81,10 +82,9 @@ def answers() -> None:
     wordnet = builtin_taxonomy()
     layout, henry = Layout(wordnet), read_henry(wordnet)
     evidence = Evidence(layout, LanguageModels(layout, LM))
-    builder = Builder(evidence, Meanings(wordnet, read_lexicon(LABELS), shipped_encoder()))
-    above = builder.write_superordinate(
-        load_split(wordnet, MODEL_LABELLED).training, SNAPSHOTS / "superordinate.kindof"
-    )
+    meanings = Meanings(wordnet, read_lexicon(LABELS), shipped_encoder())
+    builder = Builder(evidence, meanings, load_split(wordnet, MODEL_LABELLED).training)
+    above = builder.write_superordinate(SNAPSHOTS / "superordinate.kindof")
     extra = model_labelled_levels(wordnet, MODEL_LABELLED, henry["synset"].to_numpy())
     basic = builder.write_basic(above, henry, extra, SNAPSHOTS / "basic.kindof")
     people = {name: training_answers(name, wordnet) for name in TRAINING_SETS}
@@ -100,8 +100,9 @@ def context() -> None:
     wordnet = builtin_taxonomy()
     wcl = load_split(wordnet, MODEL_LABELLED).training["wcl"]
     usages = [*steering.wcl_usages(wcl, masked=True), *steering.semcor_usages(wordnet, CORPORA / "semcor")]
+    usages += steering.written_usages(wordnet, LABELS / "sentences.tsv")
     namer = Namer(shipped_names(), "superordinate")
-    steering.build_context(namer, shipped_encoder(), usages, SNAPSHOTS / "context.kindof")
+    steering.build_context(namer, shipped_encoder(), read_cues(LABELS), usages, SNAPSHOTS / "context.kindof")
 
 
 if __name__ == "__main__":

@@ -96,6 +96,7 @@ stages:
     cmd: python build.py context
     deps:
     - ../src/kindof/snapshots/names.kindof
+    - labels
     outs:
     - ../src/kindof/snapshots/context.kindof:
         cache: false

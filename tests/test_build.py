@@ -23,9 +23,10 @@ from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.base import Query
 from kindof.rankers.default.context import Doubt, Space, Steering
 from kindof.rankers.default.encoder import shipped_encoder
-from kindof.rankers.default.guess import Guesser, Offers
+from kindof.rankers.default.guess import Guesser
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import NameTable
+from kindof.rankers.default.offers import Offers
 
 pytestmark = pytest.mark.slow
 BRANCHES = {"aquatic_bird.n.01": "bird", "edible_fruit.n.01": "fruit", "musical_instrument.n.01": "instrument"}
@@ -80,8 +81,8 @@ def built(taxonomy, root, tmp_path_factory):
     answers = clean(pd.DataFrame({"word": kinds.index[:300], "answer": kinds.iloc[:300].to_numpy()}))
     layout = Layout(small)
     evidence = Evidence(layout, random_language_models(layout, folder / "lm.kindof"))
-    builder = Builder(evidence, Meanings(small, entries, encoder))
-    above = builder.write_superordinate({"cao": resolve(answers, small)}, folder / "superordinate.kindof")
+    builder = Builder(evidence, Meanings(small, entries, encoder), {"cao": resolve(answers, small)})
+    above = builder.write_superordinate(folder / "superordinate.kindof")
     depth = small.arrays.depth
     level = np.select([depth < 7, depth > 9], [basic.HIGHER, basic.LOWER], basic.BASIC)
     levels = pd.DataFrame({"synset": range(len(small)), "level": level})
@@ -124,10 +125,10 @@ def test_a_context_is_fitted_to_move_the_meaning(built):
         for meant in members if len(members) > 1 else []:
             sentence = f"{word}: {small.glosses[small.member_synset[meant]]}"
             usages.append(Usage(word, sentence, members, [member == meant for member in members]))
-    build_context(namer, shipped_encoder(), usages, folder / "context.kindof")
-    steering = Steering(Space(folder / "context.kindof", shipped_encoder()), namer.describe, builtin=True)
+    build_context(namer, shipped_encoder(), {}, usages, folder / "context.kindof", words=6000)
+    steering = Steering(Space(folder / "context.kindof"), namer.describe, builtin=True)
     entry = namer.table.entry("kiwi") or namer.table.entry("bass")
     meanings = namer.table.meanings[entry]
     doubts = [Doubt("it", meanings, namer.table.priors(entry), namer.describe(meaning)) for meaning in meanings]
     assert len(meanings) > 1
-    assert [int(np.argmax(priors)) for priors in steering(doubts)] == list(range(len(meanings)))
+    assert [int(np.argmax(steering(doubt))) for doubt in doubts] == list(range(len(meanings)))

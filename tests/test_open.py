@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import kindof
 from kindof.answers.answerer import Answerer
-from kindof.build.labels import parse, read_lexicon
+from kindof.build.labels import parse, read_cues, read_lexicon
 from kindof.core import index, store
 from kindof.rankers.base import Firsts
 from kindof.rankers.default.manners import DEMEANING, UNKIND_GUESSES
@@ -119,6 +119,22 @@ def test_no_stranger_is_called_by_an_unkind_name():
     assert not {each.answer for each in answers} & UNKIND_GUESSES
 
 
+def test_a_stranger_is_mostly_a_person_and_is_given_no_calling():
+    first, last = ["Marion", "Derek", "Sunita", "Olaf", "Keisha"], ["Pruitt", "Oyelaran", "Haverkamp", "Lindqvist"]
+    answers = kindof.rank([f"{a} {b}" for a in first for b in last])
+    assert sum(each.answer in ("person", "name") for each in answers) >= 17
+
+
+def test_candidates_go_beyond_a_label_to_what_lies_above():
+    known, outside = kindof.rank(["immunologist", "Taylor Swift"])
+    assert kindof.rank("immunologist", ancestors=True).answer in [each.word for each in known.candidates]
+    assert "person" in [each.word for each in outside.candidates]
+
+
+def test_a_misspelling_that_the_lexicon_lists_is_read_as_the_word_meant():
+    assert kindof.rank("strenght").head == "strength"
+
+
 def test_no_person_has_a_demeaning_name_among_their_candidates(taxonomy):
     person = taxonomy.names.all.index("person.n.01")
     people = [taxonomy.label(at) for at in range(len(taxonomy)) if person in taxonomy.ancestors[at]]
@@ -196,3 +212,9 @@ def test_the_lexicons_lines(root):
     assert (entry.meanings, entry.everyday) == ((("pig", "animal"), ("motorcycle", "bike")), "pig")
     assert parse("although: -", "outside").meanings == ()
     assert sum(bool(entry.meanings) for entry in read_lexicon(root / "data/labels")) > 30_000
+
+
+def test_the_cues_belong_to_wordnets_senses(root, taxonomy):
+    cues = read_cues(root / "data/labels")
+    assert len(cues) > 10_000
+    assert cues.keys() <= set(taxonomy.names)

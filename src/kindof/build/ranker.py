@@ -118,8 +118,18 @@ class Ranker:
         noun, pairs = self.layout.rows_of(members)
         return self._scores(self._candidates, pairs, noun)
 
-    def given_sense(self, members: Ints) -> Floats:
-        return softmax(self.temperature * self.raw_scores(members), self.layout.rows_of(members)[0])
+    @cached_property
+    def given_sense(self) -> Floats:
+        """By pair: P(candidate | sense)."""
+        scores = self.raw_scores(np.arange(len(self.layout.taxonomy.lemmas)))
+        return softmax(self.temperature * scores, self.layout.member)
+
+    @cached_property
+    def given_sense_held_out(self) -> Floats:
+        """The same, but that each training word's is from a fit without it."""
+        given = self.given_sense.copy()
+        given[self.table["pair"]] = softmax(self.temperature * self.held_out, self.table["noun"].to_numpy())
+        return given
 
     def sense_features(self, readings: Ints, given: Floats) -> pd.DataFrame:
         """`given` is P(candidate | sense) for the readings' pairs."""
@@ -209,14 +219,17 @@ class Ranker:
             self.settings.say, self.evidence.wordings.iloc[wording], group, votes, group_sum(votes, group), lemma
         )
 
+    @cached_property
+    def wording_p(self) -> Floats:
+        """By wording: P(lemma | candidate)."""
+        pair, lemma = (self.layout.wordings[name].to_numpy() for name in ("pair", "lemma"))
+        scores = self.fit_wordings(self.say_examples()).scores(self.evidence.wordings, pair, lemma)
+        return softmax(scores + self._manners.say_penalty, pair)
+
     def says(self) -> Ints:
         """For every pair, the place in its synset of the lemma to say it with."""
-        pair, lemma = (self.layout.wordings[name].to_numpy() for name in ("pair", "lemma"))
-        scores = (
-            self.fit_wordings(self.say_examples()).scores(self.evidence.wordings, pair, lemma)
-            + self._manners.say_penalty
-        )
-        return self.evidence.wordings["place"].to_numpy(int)[pd.Series(scores).groupby(pair).idxmax()]
+        likeliest = pd.Series(self.wording_p).groupby(self.layout.wordings["pair"].to_numpy()).idxmax()
+        return self.evidence.wordings["place"].to_numpy(int)[likeliest]
 
 
 def sense_weights(layout: Layout, readings: Floats) -> Floats:

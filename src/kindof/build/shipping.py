@@ -12,6 +12,7 @@ from kindof.build import basic
 from kindof.build.evidence import Evidence
 from kindof.build.examples import MODEL_LABELLED, words_of
 from kindof.build.naming.ancestors import LabelEvidence, label_evidence
+from kindof.build.naming.ancestry import Ancestry, ancestry, with_broad_names
 from kindof.build.naming.entries import Entries
 from kindof.build.naming.everyday import everyday_rows
 from kindof.build.naming.evidence import NameEvidence
@@ -35,6 +36,8 @@ class Builder:
 
     evidence: Evidence
     meanings: Meanings
+    golds: Mapping[str, Gold]
+    """What the ranker of ancestors is fitted on."""
 
     @cached_property
     def names(self) -> NameEvidence:
@@ -52,16 +55,23 @@ class Builder:
     def labels(self) -> LabelEvidence:
         return label_evidence(self.evidence.layout, self.names, self.inherited, self.synsets)
 
+    @cached_property
+    def ranker(self) -> Ranker:
+        return Ranker(self.evidence, self.labels, self.golds)
+
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        return ancestry(self.names, self.ranker)
+
     def _sources(self, *sets: str) -> dict[str, dict[str, str]]:
         credits = {name: f"{SETS[name].citation}. {SETS[name].terms}" for name in (*TRAINING_SETS, *sets)}
         return {"sources": self.evidence.models.file.meta["sources"] | credits}
 
-    def write_superordinate(self, golds: Mapping[str, Gold], path: Path) -> AnswerTable:
+    def write_superordinate(self, path: Path) -> AnswerTable:
         """The scores of every noun's ancestors."""
-        layout, ranker = self.evidence.layout, Ranker(self.evidence, self.labels, golds)
-        given = ranker.given_sense(np.arange(len(layout.taxonomy.lemmas)))
+        layout, ranker, given = self.evidence.layout, self.ranker, self.ranker.given_sense
         rows = layout.pairs[["member", "candidate"]].assign(probability=given, say=ranker.says())
-        people = [gold for name, gold in golds.items() if name != MODEL_LABELLED]
+        people = [gold for name, gold in self.golds.items() if name != MODEL_LABELLED]
         fitted = np.isin(np.arange(len(layout.taxonomy.words)), words_of(people))
         write_table(path, layout.taxonomy, rows, sense_weights(layout, ranker.senses(given)), fitted, self._sources())
         return AnswerTable(path, layout.taxonomy)
@@ -78,8 +88,9 @@ class Builder:
     def write_names(self, tables: Mapping[str, AnswerTable], answers: Mapping[str, pd.DataFrame], path: Path) -> None:
         """The open answers. `tables` has the other two snapshots by level, and `answers` each set's training words."""
         entries = Entries(self.meanings, tables["superordinate"].sense_weights())
-        people = People(Named(self.names, self.inherited), self.inherited, entries, answers)
+        people = People(Named(self.names, self.inherited), self.inherited, self.ancestry, entries, answers)
         rows = self.names.rows.assign(synset=self.synsets.of(self.names.meaning, self.names.name), p=people.chances)
+        rows = with_broad_names(rows, self.meanings, self.synsets)
         levels = {"superordinate": rows, "basic": everyday_rows(self.meanings, self.synsets, tables["basic"])}
         fitted = np.isin(np.arange(len(entries.keys)), people.table["entry"])
         meta = self._sources("henry") | {"label_chances": people.label_chances}

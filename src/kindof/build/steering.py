@@ -1,14 +1,15 @@
-"""Fitting how far a context may move the sense."""
+"""The words that go with each meaning, and how far a context may move the choice among meanings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import minimize
+from sklearn.preprocessing import normalize
+from wordfreq import top_n_list, word_frequency
 
 from kindof.core import store
 from kindof.core.arrays import Floats, expand, softmax
@@ -23,11 +24,15 @@ from kindof.rankers.default.encoder import Encoder
 from kindof.rankers.default.namer import Namer
 from kindof.rankers.default.names import NameTable
 
-SEMCOR_STEP = 10
+SEMCOR_STEP = 5
 """One in this many of SemCor's nouns is used."""
-DIMENSIONS = 128
-STEP = 0.8
-"""Places are rounded to this many standard deviations, which costs next to nothing and keeps the wheel small."""
+WORDS, DIMENSIONS, SKIPPED = 32_000, 96, 3
+STEP = 0.04
+"""A vector's numbers are rounded to this, which costs next to nothing and keeps the wheel small."""
+FUNCTION_RATE, NOUN_TAGS = 5e-4, 20
+"""A word that is used this often says nothing of its setting, unless SemCor has it this many times as a noun."""
+HALF_WEIGHT_RATE = 1e-3
+"""A word that is used this often counts half as much as a rare one."""
 
 
 class Usage(NamedTuple):
@@ -50,8 +55,8 @@ def wcl_usages(gold: Gold, *, masked: bool) -> Iterator[Usage]:
             yield Usage(gold.nouns["word"][item], context, votes.index.tolist(), (votes > 0).tolist())
 
 
-def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
-    """A sample of SemCor's nouns in their sentences, without test words.
+def semcor_usages(taxonomy: Taxonomy, folder: Path, *, test: bool = False) -> Iterator[Usage]:
+    """A sample of SemCor's nouns in their sentences: the training words, or else the `test` words.
 
     Any sense in the tagged one's supersense is right, since finer distinctions seldom change the category.
     """
@@ -61,7 +66,7 @@ def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
             context = " ".join(re.findall(r">([^<>\n]+)</", sentence))
             for lemma, key in re.findall(r'lemma="([^"]+)" wnsn="\d+" lexsn="(1:\d\d:\d\d::)"(?! pn)', sentence):
                 seen += 1
-                if seen % SEMCOR_STEP or is_test_word(lemma):
+                if seen % SEMCOR_STEP or is_test_word(lemma) != test:
                     continue
                 try:
                     members = find(taxonomy, lemma).members
@@ -73,50 +78,79 @@ def semcor_usages(taxonomy: Taxonomy, folder: Path) -> Iterator[Usage]:
                     yield Usage(lemma, context, members, [kind in meant for kind in kinds.values()])
 
 
+def written_usages(taxonomy: Taxonomy, path: Path, *, test: bool = False) -> Iterator[Usage]:
+    """The same from model-written sentences, which are short and everyday, as users' are."""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        word, sense, sentence = line.split("\t")
+        if is_test_word(word) == test:
+            members, meant = find(taxonomy, word).members, taxonomy.supersense[taxonomy.names.positions[sense]]
+            right = [taxonomy.supersense[taxonomy.member_synset[member]] == meant for member in members]
+            yield Usage(word, sentence, members, right)
+
+
 def fit_steering(steering: Steering, table: NameTable, usages: list[Usage]) -> list[float]:
-    """A conditional logit over the meanings of each usage: the weights of the prior and of the context's fit."""
-    doubts, rights = [], []
+    """A conditional logit over the meanings of each usage: the weights of the prior and of the context's fits."""
+    rows, rights = [], []
     for usage in usages:
         if (entry := table.find(fold(usage.word))) is None:
             continue
         meant = set(compress(usage.members, usage.right))
-        right = [meaning in meant for meaning in table.meanings[entry]]
-        if any(right) and not all(right):
-            doubts.append(Doubt(usage.word, table.meanings[entry], table.priors(entry), usage.context))
+        doubt = Doubt(usage.word, table.meanings[entry], table.priors(entry), usage.context)
+        right = [meaning in meant for meaning in doubt.meanings]
+        if any(right) and not all(right) and (fits := steering.fits(doubt)) is not None:
+            rows.append(np.column_stack([prior_scores(doubt.priors), fits]))
             rights.append(right)
-    told = [
-        (doubt, fits, right)
-        for doubt, fits, right in zip(doubts, steering.fits(doubts), rights, strict=True)
-        if fits is not None
-    ]
-    rows = np.vstack([np.column_stack([prior_scores(doubt.priors), fits]) for doubt, fits, _ in told])
-    is_right = np.concatenate([right for _, _, right in told])
-    group = np.repeat(np.arange(len(told)), [len(right) for _, _, right in told])
+    features, is_right = np.vstack(rows), np.concatenate(rights)
+    group = np.repeat(np.arange(len(rights)), list(map(len, rights)))
 
     def loss(coefficients: Floats) -> float:
-        return -float(np.log(np.bincount(group, softmax(rows @ coefficients, group) * is_right)).mean())
+        return -float(np.log(np.bincount(group, softmax(features @ coefficients, group) * is_right)).mean())
 
-    return minimize(loss, np.ones(2), bounds=[(0, None)] * 2).x.round(3).tolist()
+    count = features.shape[1]
+    return minimize(loss, np.ones(count), bounds=[(0, None)] * count).x.round(3).tolist()
 
 
-def build_context(namer: Namer, encoder: Encoder, usages: list[Usage], path: Path) -> None:
-    """Places every meaning that shares a word with another, and fits how far a context may move the choice."""
-    table = namer.table
-    starts, meaning = table.store.array("meanings.starts"), table.store.array("meanings")
-    owner, at = expand(starts, np.flatnonzero(np.diff(starts) > 1))
-    placed, row = np.unique(meaning[at], return_inverse=True)
-    vectors = encoder.vectors([namer.describe(each) for each in placed.tolist()])
-    differences = vectors[row] - pd.DataFrame(vectors[row]).groupby(owner).transform("mean").to_numpy()
-    basis = np.linalg.eigh(differences.T @ differences).eigenvectors[:, -DIMENSIONS:].astype(np.float32)
-    places = vectors @ basis
-    centre = places.mean(axis=0)
-    step = round(float((places - centre).std()) * STEP, 6)
-    rows = np.full(meaning.max() + 1, -1, dtype=np.int32)
-    rows[placed] = np.arange(len(placed))
-    points = np.round((places - centre) / step).astype(np.int8).view(np.uint8)
-    columns = {"basis": basis.ravel(), "centre": centre, "points": points.ravel(), "rows": rows}
-    meta = {"step": step, "names": table.store.digest}
+def common_words(taxonomy: Taxonomy, count: int) -> dict[str, float]:
+    """The commonest words, each with its rate. Of the very commonest, only those that are often nouns are kept."""
+    as_noun = dict(zip(taxonomy.words, np.bincount(taxonomy.arrays.member_word, taxonomy.tagged), strict=True))
+    rates = {word: word_frequency(word, "en") for word in top_n_list("en", count) if re.fullmatch("[a-z]{2,}", word)}
+    return {word: rate for word, rate in rates.items() if rate < FUNCTION_RATE or as_noun.get(word, 0) >= NOUN_TAGS}
+
+
+def word_vectors(encoder: Encoder, words: list[str]) -> Floats:
+    """Unit vectors, in the directions in which the encoder's differ most, but for the first few, which help least."""
+    vectors = encoder.vectors(words)
+    vectors -= vectors.mean(axis=0)
+    directions = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1]
+    return normalize(vectors @ directions[:, SKIPPED : SKIPPED + DIMENSIONS])
+
+
+def build_context(
+    namer: Namer, encoder: Encoder, cues: Mapping[str, str], usages: list[Usage], path: Path, words: int = WORDS
+) -> None:
+    """Fills the bags of every meaning that shares a word with another, and fits how far a context may move the choice.
+
+    `cues` go by synset name.
+    """
+    table, rates = namer.table, common_words(namer.taxonomy, words)
+    vectors = np.vstack([np.zeros(DIMENSIONS), word_vectors(encoder, list(rates))])
+    columns: dict[str, Any] = {
+        "words": ["", *rates],
+        "weights": HALF_WEIGHT_RATE / (HALF_WEIGHT_RATE + np.array([0, *rates.values()], np.float32)),
+        "vectors": np.round(vectors / STEP).astype(np.int8).view(np.uint8).ravel(),
+        **store.ragged("bags", []),
+    }
+    meta = {"step": STEP, "names": table.store.digest}
+    starts, meanings = table.store.array("meanings.starts"), table.store.array("meanings")
+    _, in_doubt = expand(starts, np.flatnonzero(np.diff(starts) > 1))
     with replacing(path) as draft:
         store.write(draft, "context", meta, columns)
-        coefficients = fit_steering(Steering(Space(draft, encoder), namer.describe, builtin=True), table, usages)
+        space, bags = Space(draft), [list[int]()] * 2 * (meanings.max() + 1)
+        for meaning in np.unique(meanings[in_doubt]).tolist():
+            bags[2 * meaning] = space.bag(cues.get(namer.sense_name(meaning) or "", ""), namer.word(meaning))
+            bags[2 * meaning + 1] = space.bag(namer.describe(meaning), namer.word(meaning))
+        columns |= store.ragged("bags", bags)
+        columns["bags"] = columns["bags"].astype(np.uint16)
+        store.write(draft, "context", meta, columns)
+        coefficients = fit_steering(Steering(Space(draft), namer.describe, builtin=True), table, usages)
         store.write(draft, "context", meta | {"coefficients": coefficients}, columns)

@@ -58,7 +58,7 @@ class Maker:
             yield entry._replace(text=text, list="listings", meanings=entry.meanings[:1])
 
     def flavoured(self, count: int) -> Iterator[Entry]:
-        """A food after the names of others, as in 'Lemon Thyme Linguine': it is still the last that names the thing."""
+        """A food with its flavours, as in 'Lemon Thyme Linguine' or 'Yogurt Blueberry'. They never name the thing."""
         foods = [entry for entry in self._things if entry.text.islower() and FOODS.intersection(entry.meanings[0])]
         flavours = [entry for entry in foods if entry.list == "nouns" and FLAVOURS.intersection(entry.meanings[0][:1])]
         dishes = [
@@ -66,11 +66,10 @@ class Maker:
         ]
         for entry in self._drawn(dishes, count):
             words = [each.text for each in self._drawn(flavours[: len(flavours) // 2], self._random.randint(0, 3))]
-            if not words or self._random.random() < 0.4:
+            words.insert(0 if self._random.random() < 0.2 else len(words), entry.text)
+            if len(words) == 1 or self._random.random() < 0.4:
                 words.insert(0, self._one_of(BEFORE))
-            yield entry._replace(
-                text=" ".join([*words, entry.text]).title(), list="listings", meanings=entry.meanings[:1]
-            )
+            yield entry._replace(text=" ".join(words).title(), list="listings", meanings=entry.meanings[:1])
 
     def namesakes(self, count: int) -> Iterator[Entry]:
         """A noun as the name of something else, which a bracket gives: 'Mercury (band)'."""

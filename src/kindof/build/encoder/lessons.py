@@ -13,10 +13,10 @@ from kindof.lexicon.taxonomy import Taxonomy
 
 NOTHING = ""
 # A name is one of the encoder's if the lexicon uses it this often.
-LEAST_USES = 4
+LEAST_USES = 6
 LATER_MEANING_SHARE = 0.1
 # Made-up lessons of each kind, for every entry of the lexicon.
-TITLES, NAMESAKES, STRANGERS, GIBBERISH = 0.25, 0.02, 0.06, 0.08
+TITLES, FLAVOURED, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.06, 0.01, 0.04, 0.05
 
 
 class Lesson(NamedTuple):
@@ -52,14 +52,19 @@ def lessons(entries: Sequence[Entry], names: Sequence[str], taxonomy: Taxonomy) 
         yield Lesson(entry.text, target(entry), 1.5 if entry.list == "titles" else 1)
     yield from _glosses(entries, taxonomy)
     maker = variations.Maker(taught, taxonomy, Random(0))
-    kinds = {maker.titles: TITLES, maker.namesakes: NAMESAKES, maker.strangers: STRANGERS, maker.gibberish: GIBBERISH}
+    kinds = {
+        maker.titles: TITLES,
+        maker.flavoured: FLAVOURED,
+        maker.namesakes: NAMESAKES,
+        maker.private_people: STRANGERS,
+        maker.strangers: STRANGERS,
+        maker.gibberish: GIBBERISH,
+    }
     for make, share in kinds.items():
         for entry in make(int(share * len(taught))):
             yield Lesson(entry.text, target(entry), 0.25)
     for name in names[1:]:
         yield Lesson(name, {}, 0.3)
-    for sentence in filter(None, taxonomy.examples):
-        yield Lesson(sentence.partition(";")[0], {}, 0.15)
 
 
 def _only_sense(entry: Entry, taxonomy: Taxonomy) -> int | None:

@@ -39,4 +39,4 @@ class Network(nn.Module):
             states = layer(states)
         mean = states.mean(dim=1)
         scores = self.names(self.kind(torch.cat([states[:, 0], mean], dim=1)))
-        return nn.functional.normalize(mean.float()), scores.float().log_softmax(dim=1)
+        return nn.functional.normalize(mean), scores.log_softmax(dim=1)

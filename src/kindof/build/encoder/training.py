@@ -57,9 +57,9 @@ def _batches(positions: Iterable[int], tokens: Sequence[list[int]]) -> list[list
 
 def _vectors(network: Network, tokens: Sequence[list[int]]) -> Tensor:
     vectors = torch.zeros(len(tokens), network.body.config.hidden_size)
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+    with torch.no_grad():
         for batch in _batches(range(len(tokens)), tokens):
-            vectors[batch] = network(torch.tensor([tokens[at] for at in batch]))[0].float()
+            vectors[batch] = network(torch.tensor([tokens[at] for at in batch]))[0]
     return vectors
 
 
@@ -101,8 +101,7 @@ def _train(
             for name, share in taught[at].target.items():
                 if name in columns:
                     target[row, columns[name]] = share
-        with torch.autocast("cpu", torch.bfloat16):
-            vectors, log_p = network(torch.tensor([tokens[at] for at in batch]))
+        vectors, log_p = network(torch.tensor([tokens[at] for at in batch]))
         naming = -(torch.from_numpy(target) * log_p).sum() / BATCH
         drift = (1 - (vectors * before[batch]).sum(dim=1)).sum() / BATCH
         (naming + KEEPING * drift).backward()

@@ -15,13 +15,14 @@ from kindof.rankers.default.table import AnswerTable
 # The part of the probability that goes to a labeller's everyday name. The fitted levels share the rest.
 LABEL_SHARE = 0.7
 LEAST_PROBABILITY = 0.03
-CASED_LISTS, TITLE_LISTS = ("nouns", "dictionary", "names"), ("titles", "phrases")
+CASED_LISTS, UNCASED_LISTS = ("nouns", "dictionary", "names"), ("outside", "rarer-outside")
+TITLE_LISTS = ("titles", "phrases")
 
 
 def _everyday_names(entries: Sequence[Entry]) -> list[str]:
     """By entry. Without a labeller's name, a common noun goes by itself, and a proper name or a title by its category.
 
-    The `outside` list is all in lower case, so there a proper name is one whose category is mostly of proper names.
+    Two lists are all in lower case, so there a proper name is one whose category is mostly of proper names.
     """
     cased = pd.DataFrame(
         [(entry.meanings[0][0], not entry.text.islower()) for entry in entries if entry.list in CASED_LISTS],
@@ -31,7 +32,7 @@ def _everyday_names(entries: Sequence[Entry]) -> list[str]:
 
     def name(entry: Entry) -> str:
         category = entry.meanings[0][0]
-        is_proper = proper_share.get(category, 0) > 0.5 if entry.list == "outside" else not entry.text.islower()
+        is_proper = proper_share.get(category, 0) > 0.5 if entry.list in UNCASED_LISTS else not entry.text.islower()
         return entry.everyday or (category if is_proper or entry.list in TITLE_LISTS else entry.text)
 
     return list(map(name, entries))

@@ -18,11 +18,19 @@ from kindof.lexicon.lookup import word_senses
 from kindof.lexicon.spelling import head
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.default.encoder import Encoder
+from kindof.rankers.default.manners import UNKIND_GUESSES
 from kindof.rankers.default.phrases import split_hint
 
 # The prior odds that a meaning is one that the wordnet lacks, for a first meaning and for a later one.
 NEW_ODDS = (0.08, 0.05)
 STRANGERS = 10
+
+
+def _is_better_guessed(entry: Entry) -> bool:
+    """A misspelling is read as the word that was meant. A rare surname has other bearers than a notorious one."""
+    names = entry.meanings[0]
+    is_accusation = names[0] in UNKIND_GUESSES and not names[0].endswith(("slur", "insult"))
+    return entry.list == "rarer-outside" and ("misspelling" in names or is_accusation)
 
 
 class Meanings:
@@ -56,7 +64,7 @@ class Meanings:
     def _is_looked_up(self, entry: Entry) -> bool:
         """A film called 'Cars' must not take the place of the plural of car, nor 'bat (animal)' that of a sense."""
         is_a_plural = entry.list == "names" and entry.text != entry.key and self.taxonomy.bases(entry.key)
-        return not is_a_plural and not split_hint(entry.key)[1]
+        return not is_a_plural and not split_hint(entry.key)[1] and not _is_better_guessed(entry)
 
     def senses(self, key: str) -> list[int]:
         """The members that a folded spelling may mean, as itself or as a plural."""

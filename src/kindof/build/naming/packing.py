@@ -30,7 +30,8 @@ def write_names(
     """`levels` has, for each level, rows of `meaning`, `name`, `synset` and `p`. `fitted` goes by entry."""
     levels = {level: _best(rows) for level, rows in levels.items()}
     encoder_names = meanings.vocabulary.ids(meanings.encoder.names)
-    used = np.unique(np.concatenate([encoder_names[1:], *(rows["name"] for rows in levels.values())]))
+    broad = synsets.broad[synsets.broad >= 0]
+    used = np.unique(np.concatenate([encoder_names[1:], broad, *(rows["name"] for rows in levels.values())]))
     usual = pd.DataFrame({"name": used, "synset": synsets.usual[used]})
     categories = pd.concat([usual, *(rows[["name", "synset"]] for rows in levels.values())]).drop_duplicates()
     names, is_category = pd.Index(used), np.bincount(meanings.places.indices, minlength=len(meanings.vocabulary)) > 1
@@ -45,6 +46,7 @@ def write_names(
     columns: dict[str, Any] = {
         "names": [synsets.spellings[name] for name in used],
         "encoder_names": names.get_indexer(pd.Index(encoder_names)).astype(np.int32),
+        "broad": names.get_indexer(pd.Index(synsets.broad[used])).astype(np.int32),
         "category_name": names.get_indexer(pd.Index(categories["name"])).astype(np.int32),
         "category_synset": categories["synset"].to_numpy(np.int32),
         "category_is_lemma": pd.MultiIndex.from_frame(categories).isin(lemmas).astype(np.uint8),

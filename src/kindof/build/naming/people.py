@@ -9,9 +9,10 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from kindof.build.choice import Choice
+from kindof.build.naming.ancestry import OTHER_SHARE, Ancestry
 from kindof.build.naming.entries import Entries
 from kindof.build.naming.ranker import Named
-from kindof.core.arrays import Bools, Floats, group_max, group_sum
+from kindof.core.arrays import Floats, Ints, group_max, group_sum
 from kindof.gold.folding import fold_answer
 from kindof.gold.votes import word_hash
 from kindof.lexicon.spelling import fold
@@ -21,14 +22,12 @@ FOLDS = 5
 SET_WEIGHTS = {"wcl": 0.15}
 
 
-def calibrated(p: Floats, slope: float, shift: float) -> Floats:
-    return expit(slope * logit(p.clip(1e-6, 1 - 1e-4)) + shift)
-
-
 class People:
-    def __init__(self, named: Named, inherited: Floats, entries: Entries, answers: Mapping[str, pd.DataFrame]) -> None:
+    def __init__(
+        self, named: Named, inherited: Floats, ancestry: Ancestry, entries: Entries, answers: Mapping[str, pd.DataFrame]
+    ) -> None:
         """`answers` has each set's `word`, `answer` and `votes`, for training words only."""
-        self.named, self._inherited, self._entries = named, inherited, entries
+        self.named, self._inherited, self._ancestry, self._entries = named, inherited, ancestry, entries
         self._taxonomy = named.evidence.meanings.taxonomy
         self.table = self._rows(pd.concat(answers, names=["set"]).reset_index("set"))
         """A row for each name of each meaning of each word, with its `votes` as a share of the word's favourite's."""
@@ -60,12 +59,16 @@ class People:
         rows = table[table["first"] & table["labelled"]]
         return self.named.fit(*(rows[name].to_numpy() for name in ("row", "item", "votes", "weight")))
 
-    def predict(self, table: pd.DataFrame, model: Choice | None = None) -> Floats:
-        """P(name | meaning) for rows like those of `table`; by default from the fit to all the words."""
+    def _predict(self, table: pd.DataFrame, model: Choice, by_ancestors: Floats) -> Floats:
         found, labelled = self._inherited[table["row"]], table["labelled"].to_numpy()
         rows, groups = table["row"].to_numpy()[labelled], table["group"].to_numpy()[labelled]
-        found[labelled] = self.named.of(model or self._fit(self.table), rows, groups)
-        return found
+        found[labelled] = self.named.of(model, rows, groups)
+        share = self._ancestry.share[table["row"]]
+        return (1 - share) * found + share * by_ancestors[table["row"]]
+
+    def predict(self, table: pd.DataFrame) -> Floats:
+        """P(name | meaning) for rows like those of `table`, from the fit to all the words."""
+        return self._predict(table, self._fit(self.table), self._ancestry.p)
 
     @cached_property
     def held_out(self) -> Floats:
@@ -73,16 +76,18 @@ class People:
         found = np.zeros(len(self.table))
         for held in range(FOLDS):
             inside = (self.table["fold"] == held).to_numpy()
-            found[inside] = self.predict(self.table[inside], self._fit(self.table[~inside]))
+            found[inside] = self._predict(self.table[inside], self._fit(self.table[~inside]), self._ancestry.held_out)
         return found
 
-    def _chances(self, p: Floats, labelled: Bools, settings: Floats) -> Floats:
-        return np.where(labelled, calibrated(p, *settings[:2]), calibrated(p, *settings[2:]))
+    def _chances(self, p: Floats, rows: Ints, settings: Floats) -> Floats:
+        leans_on_ancestors = self._ancestry.share[rows] == OTHER_SHARE
+        slope, shift = settings.reshape(-1, 2)[np.where(self.named.labelled[rows], leans_on_ancestors, 2)].T
+        return expit(slope * logit(p.clip(1e-6, 1 - 1e-4)) + shift)
 
     def first_answers(self, settings: Floats, p: Floats) -> pd.DataFrame:
         """For each word: the row of its best answer under `p`, with its chance `p` and whether it is a `hit`."""
         table = self.table
-        chances = self._chances(p, table["labelled"].to_numpy(), settings) * table["prior"].to_numpy()
+        chances = self._chances(p, table["row"].to_numpy(), settings) * table["prior"].to_numpy()
         pooled = group_sum(chances, table["offer"].to_numpy())
         is_best = pooled == group_max(pooled, table["item"].to_numpy())
         best = table[is_best]
@@ -90,8 +95,8 @@ class People:
 
     @cached_property
     def calibration(self) -> Floats:
-        """The slope and shift of the log odds for labelled meanings, and then for the others."""
-        unchanged = np.array([1.0, 0, 1, 0])
+        """Three slopes and shifts of the log odds: labelled meanings, those that lean on ancestors, the unlabelled."""
+        unchanged = np.tile([1.0, 0], 3)
 
         def surprise(settings: Floats) -> float:
             best = self.first_answers(settings, self.held_out)
@@ -108,7 +113,7 @@ class People:
         """For every row of the evidence: the chance that the name is people's favourite for that meaning."""
         labelled, meaning = self.named.labelled, self.named.evidence.meaning
         everything = pd.DataFrame({"row": np.arange(len(meaning)), "group": meaning, "labelled": labelled})
-        return self._chances(self.predict(everything), labelled, self.calibration)
+        return self._chances(self.predict(everything), everything["row"].to_numpy(), self.calibration)
 
     @cached_property
     def label_chances(self) -> list[float]:

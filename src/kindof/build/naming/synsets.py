@@ -14,6 +14,26 @@ from kindof.lexicon.spelling import head_phrase
 
 # A name's usual sense is the one with most below it that is called by the name. Its own first meaning adds this many.
 FIRST_VOTES = 2.0
+# Broad names that people do use, with the synsets that each covers. A name falls under the first that fits it.
+BROAD = {
+    "person": ["person.n.01"],
+    "animal": ["animal.n.01"],
+    "medicine": ["medicine.n.02"],
+    "drink": ["beverage.n.01"],
+    "food": ["food.n.01", "food.n.02"],
+    "plant": ["plant.n.02"],
+    "place": ["location.n.01", "body_of_water.n.01", "geological_formation.n.01", "land.n.04", "building.n.01"],
+    "organization": ["organization.n.01"],
+    "software": ["software.n.01"],
+    "clothing": ["clothing.n.01"],
+    "vehicle": ["vehicle.n.01"],
+    "device": ["device.n.01"],
+    "product": ["commodity.n.01", "toiletry.n.01", "cleansing_agent.n.01"],
+    "substance": ["substance.n.01", "substance.n.07"],
+    "condition": ["pathological_state.n.01", "disorder.n.01"],
+    "activity": ["activity.n.01"],
+    "name": ["name.n.01"],
+}
 
 
 class NameSynsets:
@@ -53,6 +73,13 @@ class NameSynsets:
             return next((found for name in tried if (found := by_head(name)) is not None), root)
 
         return np.append(synsets, [synset(key) for key in keys[len(synsets) :]]).astype(int)
+
+    @cached_property
+    def broad(self) -> Ints:
+        """By name: the broad name that it falls under, such as 'person' for 'singer'; or -1."""
+        above, names = at_or_above(self._taxonomy), pd.Index(self._taxonomy.names.all)
+        covered = [above @ names.isin(synsets) > 0 for synsets in BROAD.values()]
+        return np.select(covered, list(self._meanings.vocabulary.ids(BROAD)), -1)[self.usual]
 
     @cached_property
     def spellings(self) -> list[str]:

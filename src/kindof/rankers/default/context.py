@@ -1,7 +1,12 @@
-"""Steering the meaning by a sentence: the encoder compares it with a description of each meaning."""
+"""Steering the meaning by a sentence: its words are compared with words that go with each meaning.
 
-from collections.abc import Callable, Iterator, Sequence
+A meaning has two *bags* of words. Its cues are model-labelled, and often stand near it; its description is WordNet's.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +16,21 @@ from kindof.core.arrays import Floats
 from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
-from kindof.lexicon.spelling import fold, head, trim
-from kindof.rankers.default.encoder import Encoder, product, shipped_encoder
+from kindof.lexicon.spelling import fold, head
 
 MAX_CONTEXT = 100_000
-WINDOW = 17
-"""The words around the noun that are read."""
+REACH = 15
+"""So many words on each side of the noun are read."""
+NEARNESS = [(1 + distance) ** -0.4 for distance in range(REACH + 1)]
+"""How much a word counts, by how far it is from the noun."""
+LEAST_WEIGHT = 0.1
+"""This is added to the squared weights of a context's words, so that one faint word is not taken for a strong cue."""
 PRIOR_FLOOR = 0.005
 """A meaning that nobody has in mind for the bare word must still be within a sentence's reach."""
+NO_WORD = 0
+"""The id of a vector of zeros. Every bag holds it, so that none is empty and no best match is below zero."""
+_WORD = re.compile("[a-z]+")
+_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"))
 
 
 class Doubt(NamedTuple):
@@ -32,51 +44,42 @@ class Doubt(NamedTuple):
     """How many times as much as a sentence the text counts."""
 
 
-def window(noun: str, context: str) -> list[str]:
-    """The words of the context around the noun's first use. If it has none, the noun is put at the start."""
-    if len(context) > MAX_CONTEXT:
-        raise KindofError(f"the context is longer than {MAX_CONTEXT:,} characters")
-    words, stem = fold(context).split(), _stem(noun)
-    centre = next((at for at, word in enumerate(words) if stem in word), None)
-    if centre is None:
-        return [f"{fold(noun)}:", *words[:WINDOW]]
-    start = max(min(centre - WINDOW // 2, len(words) - WINDOW), 0)
-    return words[start : start + WINDOW]
-
-
-def _stem(noun: str) -> str:
-    """Enough of a noun to find it in either number."""
-    word = head(fold(noun))
-    return word[: max(len(word) - 2, 4)]
-
-
-def prior_scores(priors: Sequence[float]) -> Floats:
-    return np.log(np.array(priors) + PRIOR_FLOOR)
-
-
 class Space:
-    """The few directions in which the meanings of one word differ most, and where the built-in meanings lie."""
+    """A vector and a weight for each common word but function words, and the bags of the built-in meanings."""
 
-    def __init__(self, path: Path, encoder: Encoder) -> None:
-        self.store, self.encoder = Store(path, "context"), encoder
-        self._basis = self.store.array("basis").reshape(encoder.store.meta["width"], -1)
-        self._points = self.store.array("points").view(np.int8).reshape(-1, self._basis.shape[1])
-        self._rows, self._step = self.store.view("rows"), self.store.meta["step"]
-        self._centre = self.store.array("centre")
+    def __init__(self, path: Path) -> None:
+        self.store = store = Store(path, "context")
+        self._ids, self._weights = store.strings("words").positions, store.view("weights")
+        self.vectors = store.array("vectors").view(np.int8).reshape(len(self._ids), -1) * np.float32(store.meta["step"])
+        self.bags = store.ragged("bags")
+        """A meaning's cues are at twice its id, and its description is next. A word's only meaning has neither."""
 
-    def place(self, texts: Sequence[str]) -> Floats:
-        """A row for each text."""
-        return self.encoder.vectors(texts) @ self._basis
+    def bag(self, text: str, without: str) -> list[int]:
+        """The ids of a text's words, each once, less those of the noun `without`."""
+        own = set(_WORD.findall(fold(without)))
+        words = [word for word in dict.fromkeys(_WORD.findall(fold(text))) if word not in own]
+        return [NO_WORD, *(self._ids[word] for word in words if word in self._ids)]
 
-    def as_placed(self, texts: Sequence[str]) -> Iterator[tuple[int, Floats]]:
-        """Each text's position and its place, as the encoder finishes with it."""
-        for batch in self.encoder.batches(texts):
-            yield from zip(batch.positions, product(batch.vectors, self._basis), strict=True)
+    def around(self, noun: str, context: str) -> tuple[list[int], list[float]]:
+        """The id and the weight of each word near the noun's first use, or near the start if it has none."""
+        if len(context) > MAX_CONTEXT:
+            raise KindofError(f"the context is longer than {MAX_CONTEXT:,} characters")
+        words = _WORD.findall(fold(context))
+        own = _places_of(noun, words)
+        centre = own[0] if own else 0
+        near = range(max(centre - REACH, 0), min(centre + REACH + 1, len(words)))
+        known = [at for at in near if words[at] in self._ids and at not in own]
+        ids = [self._ids[words[at]] for at in known]
+        return ids, [self._weights[word] * NEARNESS[abs(at - centre)] for word, at in zip(ids, known, strict=True)]
 
-    def stored(self, meanings: Sequence[int]) -> Floats | None:
-        """The places of the descriptions of built-in meanings, if all of them were computed ahead."""
-        rows = [self._rows[meaning] for meaning in meanings]
-        return self._points[rows] * self._step + self._centre if min(rows) >= 0 else None
+
+def _places_of(noun: str, words: list[str]) -> list[int]:
+    """Where a noun's head word stands among some words, in either number."""
+    word = head(fold(noun))
+    forms = {word}
+    for singular, plural in _ENDINGS:
+        forms |= {word.removesuffix(singular) + plural, word.removesuffix(plural) + singular}
+    return [at for at, each in enumerate(words) if each in forms]
 
 
 class Steering:
@@ -84,46 +87,47 @@ class Steering:
 
     def __init__(self, space: Space, describe: Callable[[int], str], *, builtin: bool) -> None:
         self.space, self._describe, self._builtin = space, describe, builtin
-        self._placed: dict[tuple[int, ...], Floats] = {}
 
-    def places(self, meanings: Sequence[int]) -> Floats:
-        """A row for each meaning."""
-        if self._builtin and (stored := self.space.stored(meanings)) is not None:
-            return stored
-        if (key := tuple(meanings)) not in self._placed:
-            self._placed[key] = self.space.place(list(map(self._describe, meanings)))
-        return self._placed[key]
+    def _bags(self, doubt: Doubt) -> Iterable[list[int]]:
+        for meaning in doubt.meanings:
+            if self._builtin and (cues := self.space.bags[2 * meaning]):
+                yield from (cues, self.space.bags[2 * meaning + 1])
+            else:
+                yield from ([NO_WORD], self.space.bag(self._describe(meaning), doubt.noun))
 
-    def fits(self, doubts: Sequence[Doubt]) -> list[Floats | None]:
-        """For each doubt, how well its context fits each meaning; None if it has no known word but the noun."""
-        found = dict(self._each_fit(doubts))
-        return [found[at] for at in range(len(doubts))]
+    def fits(self, doubt: Doubt) -> Floats | None:
+        """How well the context fits each meaning; None if it has no known word but the noun.
 
-    def __call__(self, doubts: Sequence[Doubt]) -> list[list[float]]:
-        """For each doubt, its meanings' probabilities given its context; its own `priors` if that tells nothing."""
-        found = dict(self.as_settled(doubts))
-        return [found[at] for at in range(len(doubts))]
+        A meaning's row has the context's likeness to all its cues, to all its description, and to the closest word
+        of either.
+        """
+        ids, weights = self.space.around(doubt.noun, doubt.context)
+        if not ids:
+            return None
+        bags, vectors = list(self._bags(doubt)), self.space.vectors
+        sizes = list(map(len, bags))
+        starts = [0, *accumulate(sizes[:-1])]
+        cosines = vectors.take(ids, axis=0) @ vectors.take([word for bag in bags for word in bag], axis=0).T
+        shares = np.array(weights) / (sum([weight**2 for weight in weights]) + LEAST_WEIGHT) ** 0.5
+        overall = np.add.reduceat(shares @ cosines, starts) / np.sqrt(sizes)
+        closest = shares @ np.maximum.reduceat(cosines, starts[::2], axis=1) ** 2
+        return np.array([overall[::2], overall[1::2], closest]).T
 
-    def as_settled(self, doubts: Sequence[Doubt]) -> Iterator[tuple[int, list[float]]]:
-        """The same with each doubt's position, in no set order, so that they can be used while others are encoded."""
-        prior_weight, fit_weight = self.space.store.meta["coefficients"]
-        for at, fits in self._each_fit(doubts):
-            doubt = doubts[at]
-            if fits is None:
-                yield at, doubt.priors
-                continue
-            scores = prior_weight * prior_scores(doubt.priors) + doubt.strength * fit_weight * fits
-            weights = np.exp(scores - scores.max())
-            yield at, (weights / weights.sum()).tolist()
+    def __call__(self, doubt: Doubt) -> list[float]:
+        """The meanings' probabilities given the context; the doubt's own `priors` if that tells nothing."""
+        fits = self.fits(doubt)
+        if fits is None:
+            return doubt.priors
+        prior_weight, *fit_weights = self.space.store.meta["coefficients"]
+        scores = prior_weight * prior_scores(doubt.priors) + doubt.strength * (fits @ fit_weights)
+        weights = np.exp(scores - scores.max())
+        return (weights / weights.sum()).tolist()
 
-    def _each_fit(self, doubts: Sequence[Doubt]) -> Iterator[tuple[int, Floats | None]]:
-        windows = [window(doubt.noun, doubt.context) for doubt in doubts]
-        for at, context in self.space.as_placed([" ".join(words) for words in windows]):
-            stem = _stem(doubts[at].noun)
-            tells = any(stem not in word and self.space.encoder.knows(trim(word)) for word in windows[at])
-            yield at, self.places(doubts[at].meanings) @ context if tells else None
+
+def prior_scores(priors: Sequence[float]) -> Floats:
+    return np.log([prior + PRIOR_FLOOR for prior in priors])
 
 
 @cache
 def shipped_space() -> Space:
-    return Space(SNAPSHOTS / "context.kindof", shipped_encoder())
+    return Space(SNAPSHOTS / "context.kindof")

@@ -43,11 +43,10 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(bytes(store.view("model")), options, ["CPUExecutionProvider"])
-
-    def knows(self, word: str) -> bool:
-        """Whether a word in lower case is common enough to be a single piece."""
-        return word.isalpha() and self._tokenizer.token_to_id(word) is not None
+        # On a processor, the fused layer takes three times as long as its two parts.
+        self._session = onnxruntime.InferenceSession(
+            bytes(store.view("model")), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def batches(self, texts: Sequence[str]) -> Iterator[Encoded]:
         """Each text once. Other threads encode the next few batches while the caller works on this one."""

@@ -30,7 +30,7 @@ class Namer:
         self.rankings = table.levels[level]
         self.spelt = cache(self._spelling)
         self.candidate = lru_cache(maxsize=100_000)(self._candidate)
-        self.entry_candidates = lru_cache(maxsize=10_000)(self._entry_candidates)
+        self.entry_candidates = cache(self._entry_candidates)  # The table bounds it.
 
     def entries(self, texts: Sequence[str]) -> list[int | None]:
         """The entry of each text that is spelt as one, give or take its case and its plural."""
@@ -42,12 +42,11 @@ class Namer:
         return found
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
-        """Texts that need the encoder, for their context or for a guess, go to it together."""
+        """Texts that have to be guessed go to the encoder together."""
         if not queries:
             return []
         distinct = list(dict.fromkeys(queries))
         rankings: dict[Query, Ranking] = {}
-        doubts: dict[Query, Doubt] = {}
         unknown = []
         for query, entry in zip(distinct, self.entries([query.text for query in distinct]), strict=True):
             if entry is not None and not query.context and not query.sense:
@@ -62,17 +61,15 @@ class Namer:
             elif isinstance(found, Ranking):
                 rankings[query] = found
             else:
-                doubts[query] = found
-        if doubts:
-            doubted = list(doubts.items())
-            for at, priors in self.steering.as_settled(list(doubts.values())):
-                query, doubt = doubted[at]
-                is_moved = priors is not doubt.priors
-                rankings[query] = self.pooled(doubt.meanings, priors) if is_moved else self.rank([Query(doubt.noun)])[0]
+                rankings[query] = self._steered(found)
         if unknown:
             guesses = self.guesser([query.text for query in unknown])
             rankings.update(zip(unknown, map(self.guessed, guesses), strict=True))
         return [rankings[query] for query in queries]
+
+    def _steered(self, doubt: Doubt) -> Ranking:
+        priors = self.steering(doubt)
+        return self.rank([Query(doubt.noun)])[0] if priors is doubt.priors else self.pooled(doubt.meanings, priors)
 
     def rank_bare(self, texts: Sequence[str]) -> list[Ranking]:
         """`rank` for texts with neither a sense nor a context. Only those that are no entries become queries."""
@@ -133,14 +130,7 @@ class Namer:
         return fold(table.names[table.entry_name[category]]) not in fold(" ".join(about))
 
     def pooled(self, meanings: Sequence[int], priors: Sequence[float]) -> Ranking:
-        """The ranking of a word whose meaning has been narrowed down: the names of the likeliest meaning.
-
-        Each name's probability is still summed over all the meanings. Were the others' names offered too, a sure name
-        for a less likely meaning would win over the several good ones of the meaning that was asked for.
-        """
-        meaning = meanings[list(priors).index(max(priors))]
-        chances = self.rankings.pool_names_of(meaning, meanings, priors)
-        return Ranking(self.candidates(chances), self.sense_name(meaning), self.senses(meanings, priors), source=KNOWN)
+        return NarrowedRanking(self, meanings, priors)
 
     def guessed(self, guess: Guess) -> Ranking:
         if not guess.chances:
@@ -187,14 +177,18 @@ class Namer:
     def _names(self, meaning: int) -> list[str]:
         return [self.table.name(category) for category, _ in self.table.levels["superordinate"][meaning]]
 
+    def word(self, meaning: int) -> str:
+        """The word that has a meaning."""
+        lemmas = self.taxonomy.lemmas
+        return lemmas[meaning] if meaning < len(lemmas) else self.table.new_words[meaning - len(lemmas)]
+
     def describe(self, meaning: int) -> str:
         """The text that a context is compared with."""
         table = self.table
         if (synset := table.sense(meaning)) is not None:
             return description(self.taxonomy, synset, self._names(meaning))
         first, _ = table.levels["superordinate"][meaning][0]
-        word = table.new_words[meaning - len(self.taxonomy.lemmas)]
-        return description(self.taxonomy, table.category_synset[first], self._names(meaning), word)
+        return description(self.taxonomy, table.category_synset[first], self._names(meaning), self.word(meaning))
 
     @cached_property
     def steering(self) -> Steering:
@@ -236,3 +230,35 @@ class KnownRanking(Ranking):
     def senses(self) -> tuple[Sense, ...]:  # type: ignore[override]
         table = self.namer.table
         return self.namer.senses(table.meanings[self.entry], table.priors(self.entry))
+
+
+class NarrowedRanking(Ranking):
+    """The ranking of a word whose meaning has been narrowed down: the names of the likeliest meaning.
+
+    Each name's probability is still summed over all the meanings. Were the others' names offered too, a sure name
+    for a less likely meaning would win over the several good ones of the meaning that was asked for.
+    """
+
+    source = KNOWN
+    is_answered = True
+
+    def __init__(self, namer: Namer, meanings: Sequence[int], priors: Sequence[float]) -> None:
+        self._namer, self._meanings, self._priors = namer, meanings, priors
+        self._meaning = meanings[priors.index(max(priors))]
+        self._chances = namer.rankings.pool_names_of(self._meaning, meanings, priors)
+
+    @property
+    def best(self) -> Candidate:
+        return self._namer.candidate(*self._chances[0])
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...]:  # type: ignore[override]
+        return self._namer.candidates(self._chances)
+
+    @property
+    def sense(self) -> str | None:  # type: ignore[override]
+        return self._namer.sense_name(self._meaning)
+
+    @property
+    def senses(self) -> tuple[Sense, ...]:  # type: ignore[override]
+        return self._namer.senses(self._meanings, self._priors)

@@ -70,14 +70,17 @@ class Rankings:
         return giver[best[0]][0], [(giver[name][1], round(total[name])) for name in best]
 
     def pool_names_of(self, chosen: int, meanings: Sequence[int], priors: Sequence[float]) -> Chances:
-        """A ranking of only the `chosen` meaning's names, each with its probability summed over all the meanings."""
-        own = {self._name[category]: category for category, _ in self[chosen]}
-        total: dict[int, float] = {}
+        """A ranking of only the `chosen` meaning's names, each with its probability summed over all the meanings.
+
+        No meaning gives a name more than the chosen one does. Else a stray 'fish' could win for the bass of a band.
+        """
+        own = {self._name[category]: (category, thousandths) for category, thousandths in self[chosen]}
+        total = dict.fromkeys(own, 0.0)
         for meaning, prior in zip(meanings, priors, strict=True):
             for category, thousandths in self[meaning]:
                 if (name := self._name[category]) in own:
-                    total[name] = total.get(name, 0) + prior * thousandths
-        return [(own[name], round(total[name])) for name in sorted(total, key=total.__getitem__, reverse=True)]
+                    total[name] += prior * min(thousandths, own[name][1])
+        return [(own[name][0], round(total[name])) for name in sorted(total, key=total.__getitem__, reverse=True)]
 
 
 class NameTable:
@@ -91,6 +94,8 @@ class NameTable:
         self.names = store.strings("names")
         self.category_name, self.category_synset = store.view("category_name"), store.view("category_synset")
         self.category_is_lemma = store.view("category_is_lemma")
+        # By name: the broad name that it falls under, such as "person" for "singer"; or -1.
+        self.broad = store.view("broad")
         # By meaning that WordNet lacks, from 0: the word that has it.
         self.new_words = store.strings("new_words")
         # By form: an entry's folded spelling, its plural, or its spelling without spaces and hyphens.

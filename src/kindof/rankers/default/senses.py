@@ -16,7 +16,7 @@ from kindof.rankers.default.table import AnswerTable
 if TYPE_CHECKING:
     from kindof.rankers.default.context import Steering
 
-DESCRIBING_NAMES, DESCRIBING_WORDS = 4, 24
+DESCRIBING_NAMES = 4
 # Too short to be an offset by its look. In a column of ids, `label` gives it its leading zeros back.
 _SHORT_NUMBER = re.compile(r"\d{1,6}(\.0)?")
 
@@ -52,7 +52,7 @@ def interpret(table: AnswerTable, query: Query, *, heads: bool = True) -> Interp
     if query.context and len(priors) > 1:
         from kindof.rankers.default.context import Doubt
 
-        [priors] = _steering(table)([Doubt(match.head or query.text, match.members, priors, query.context)])
+        priors = _steering(table)(Doubt(match.head or query.text, match.members, priors, query.context))
     member, rows = table.choose(match.members, priors)
     if not rows:
         raise UnknownNounError(f"nothing lies above {taxonomy.names[taxonomy.member_synset[member]]}")
@@ -82,13 +82,13 @@ def _steering(table: AnswerTable) -> "Steering":
 
 
 def description(taxonomy: Taxonomy, synset: int, names: list[str], word: str = "") -> str:
-    """What a context is compared with: a meaning's likeliest names, then its synset's lemmas, gloss and examples.
+    """What a context is compared with: a meaning's best names, its own and its parents' lemmas, gloss and examples.
 
     A meaning that WordNet lacks gives its own `word`, and the synset of its first name.
     """
-    lemmas = word or ", ".join(taxonomy.lemmas[member] for member in taxonomy.members(synset))
-    text = f"{', '.join(names[:DESCRIBING_NAMES])}: {lemmas}: {taxonomy.glosses[synset]}; {taxonomy.examples[synset]}"
-    return " ".join(text.split()[:DESCRIBING_WORDS])
+    synsets = [synset, *taxonomy.parents[synset]]
+    lemmas = [taxonomy.lemmas[member] for each in synsets for member in taxonomy.members(each)]
+    return ", ".join([word, *names[:DESCRIBING_NAMES], *lemmas, taxonomy.glosses[synset], taxonomy.examples[synset]])
 
 
 def member_by_id(taxonomy: Taxonomy, text: str) -> int | None:

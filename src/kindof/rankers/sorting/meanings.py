@@ -61,7 +61,7 @@ def _chances(namer: Namer, query: Query, entry: int | None, priors: Priors) -> t
     if isinstance(found, KnownRanking):
         return query.text, dict(zip(namer.table.meanings[found.entry], priors(found.entry), strict=True))
     if isinstance(found, Doubt):
-        return found.noun, dict(zip(found.meanings, namer.steering([found])[0], strict=True))
+        return found.noun, dict(zip(found.meanings, namer.steering(found), strict=True))
     if found is not None and (member := member_by_id(namer.taxonomy, query.text)) is not None:
         return _as(namer, namer.taxonomy.lemmas[member], member), {member: 1.0}
     return query.text, {}

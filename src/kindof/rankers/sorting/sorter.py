@@ -27,23 +27,23 @@ if TYPE_CHECKING:
 
 # benchmarks/sorting_weights.py fits both sets of weights, on model-labelled lists.
 CHOICE = {
-    "wording": 6.1,
-    "names": 7.9,
-    "rarer names": 4.6,
-    "sibling": -7.1,
-    "links": 1.7,
+    "wording": 5.4,
+    "names": 9.1,
+    "rarer names": 3.5,
+    "sibling": -6.6,
+    "links": 1.9,
     "links to a word": 1.7,
-    "examples": 13.6,
+    "examples": 14.1,
 }
 """The weight of each clue in the choice between categories."""
 FIT = {
-    "constant": 0.3,
-    "rarer names": 21.4,
-    "wording": -3.8,
-    "sibling": -2.1,
-    "links": 5.0,
-    "nothing": -6.4,
-    "nearest example": 19.8,
+    "constant": 1.1,
+    "rarer names": 23.7,
+    "wording": -4.5,
+    "sibling": -5.0,
+    "links": 5.4,
+    "nothing": -6.7,
+    "nearest example": 21.2,
 }
 """The weight of each clue about the category chosen, in the log odds that the text fits any."""
 FITS_NONE = "fits none of the categories"
