@@ -34,7 +34,11 @@ def processor_seconds(*arguments: str) -> float:
 
 def time_ratio(word: str, wordnet: str) -> float:
     """The two commands take turns, so that both meet the same load."""
-    times = [(processor_seconds(word, "--wordnet", wordnet), processor_seconds("dog")) for _ in range(REPEATS)]
+
+    def english_seconds() -> float:
+        return processor_seconds("dog", "--format", "text")  # With an option too, so that both load click.
+
+    times = [(processor_seconds(word, "--wordnet", wordnet), english_seconds()) for _ in range(REPEATS)]
     return min(own for own, _ in times) / min(english for _, english in times)
 
 
