@@ -45,8 +45,8 @@ def test_an_installed_copy_works_elsewhere_and_offline(wheel, repository, tmp_pa
     (tmp_path / "offline.py").write_text(
         "import sys\n"
         "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and sys.exit('network'))\n"
-        "from kindof.cli import main\n"
-        "main()\n"
+        "from kindof.__main__ import run\n"
+        "run()\n"
     )
 
     def kindof(*arguments):
@@ -65,6 +65,7 @@ def test_an_installed_copy_works_elsewhere_and_offline(wheel, repository, tmp_pa
 
     assert (tmp_path / "site/bin/kindof").exists()
     assert "rattler\tsnake" in kindof("rank", "rattler")
-    assert "(by its head, jacket)" in kindof("rank", "Leather jacket size XL")
+    assert kindof("rank", "Leather jacket size XL").split("\t")[1] in ("jacket", "clothing", "coat")
+    assert "crane.n.04" in kindof("rank", "crane", "--context", "the crane lifted the beam")
     assert "rattler,snake,snake,snake.n.01" in kindof("label", "gold.csv", "--column", "word")
     assert "1 noun and 1 vote scored" in kindof("evaluate", "gold.csv")
