@@ -234,7 +234,8 @@ def test_the_same_bytes_under_any_hash_seed():
 def test_a_look_up_loads_no_heavy_library():
     imports = python("-X", "importtime", "-m", "kindof", "rank", "dogs").stderr.decode()
     assert "kindof.answers.printing" in imports
-    assert not {"click", "numpy", "pandas", "nltk"} & {line.split("|")[-1].strip() for line in imports.splitlines()}
+    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
+    assert not {"click", "numpy", "pandas", "nltk", "scipy"} & loaded
 
 
 def test_a_closed_pipe_is_quiet():
