@@ -113,6 +113,11 @@ class Ranker:
 
         return round(float(minimize_scalar(surprise, bounds=(0.2, 4)).x), 3)
 
+    @cached_property
+    def _held_out_p(self) -> Floats:
+        """`held_out` as P(candidate | sense)."""
+        return softmax(self.temperature * self.held_out, self.table["noun"].to_numpy())
+
     def raw_scores(self, members: Ints) -> Floats:
         """For the pairs of these members, in order."""
         noun, pairs = self.layout.rows_of(members)
@@ -128,7 +133,7 @@ class Ranker:
     def given_sense_held_out(self) -> Floats:
         """The same, but that each training word's is from a fit without it."""
         given = self.given_sense.copy()
-        given[self.table["pair"]] = softmax(self.temperature * self.held_out, self.table["noun"].to_numpy())
+        given[self.table["pair"]] = self._held_out_p
         return given
 
     def sense_features(self, readings: Ints, given: Floats) -> pd.DataFrame:
@@ -159,7 +164,7 @@ class Ranker:
     @cached_property
     def sense_examples(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Each sense of each word that people answered, with its chance of giving their favourite; and its features."""
-        table = self.table.assign(given=softmax(self.temperature * self.held_out, self.table["noun"].to_numpy()))
+        table = self.table.assign(given=self._held_out_p)
         table = table[table["set"] != MODEL_LABELLED]
         table = table.merge(self.layout.readings[["word", "member"]].reset_index(names="reading"))
         share = table["votes"] / table.groupby("item")["votes"].transform("max")
