@@ -56,8 +56,13 @@ class Options:
         members = [_member(taxonomy, name) for name in self.names]
         # A phrase such as 'garden tool' has the synset of its head, but not all that lies under that is one.
         is_lemma = np.array([member is not None for member in members])
-        by_descent = under[:, [name.synset for name in self.names]].multiply(is_lemma)
-        self.true = sparse.csr_array((self.said / SURE).minimum(1).sqrt().maximum(by_descent))
+        synsets = np.array([name.synset for name in self.names], dtype=int)
+        by_descent = under[:, synsets].multiply(is_lemma)
+        # Synonyms are true of the same things. Else a rare one would seem the more precise.
+        lemmas = np.flatnonzero(is_lemma)
+        in_synset = sparse.csr_array((np.ones(len(lemmas)), (lemmas, synsets[lemmas])), (len(synsets), len(taxonomy)))
+        by_naming = self.said.maximum(self.said @ in_synset @ in_synset.T)
+        self.true = sparse.csr_array((by_naming / SURE).minimum(1).sqrt().maximum(by_descent))
         """(item, name): how far the name is true of the item, from 0 to 1."""
         self.true.eliminate_zeros()
         self.true_of = self.true.sum(axis=0)
