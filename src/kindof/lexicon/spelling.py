@@ -60,12 +60,12 @@ def singulars(word: str, irregular: Callable[[str], list[str]]) -> Iterator[str]
     parts = JOINS.split(word)
     for at in range(len(parts) - 1, -1, -2):
         part = parts[at]
-        for base in irregular(part) + _regular_singulars(part):
+        for base in irregular(part) + regular_singulars(part):
             if len(base) > 1:
                 yield "".join([*parts[:at], base, *parts[at + 1 :]])
 
 
-def _regular_singulars(part: str) -> list[str]:
+def regular_singulars(part: str) -> list[str]:
     if not part.endswith(_PLURAL_ENDINGS) or part.endswith("ss"):
         return []
     return [part.removesuffix(plural) + single for plural, single in ENDINGS if part.endswith(plural)]

@@ -16,7 +16,7 @@ from kindof.core.arrays import Floats
 from kindof.core.errors import KindofError
 from kindof.core.files import SNAPSHOTS
 from kindof.core.store import Store
-from kindof.lexicon.spelling import fold, head
+from kindof.lexicon.spelling import fold, head, regular_singulars, written_plurals
 
 MAX_CONTEXT = 100_000
 REACH = 15
@@ -30,7 +30,6 @@ PRIOR_FLOOR = 0.005
 NO_WORD = 0
 """The id of a vector of zeros. Every bag holds it, so that none is empty and no best match is below zero."""
 _WORD = re.compile("[a-z]+")
-_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"))
 
 
 class Doubt(NamedTuple):
@@ -76,9 +75,7 @@ class Space:
 def _places_of(noun: str, words: list[str]) -> list[int]:
     """Where a noun's head word stands among some words, in either number."""
     word = head(fold(noun))
-    forms = {word}
-    for singular, plural in _ENDINGS:
-        forms |= {word.removesuffix(singular) + plural, word.removesuffix(plural) + singular}
+    forms = {word, *regular_singulars(word), *written_plurals(word, {})}
     return [at for at, each in enumerate(words) if each in forms]
 
 
