@@ -3,11 +3,13 @@
     python benchmarks/judging.py sample PRODUCTS.csv > items.txt    # for a judge, with judging-prompt.md
     python benchmarks/judging.py score PRODUCTS.csv verdicts.txt
 
-PRODUCTS.csv has product titles under `name`. The names and modern words need the raw sources.
+PRODUCTS.csv has product titles under `name`. The names and modern words need the raw sources. `sample` prints a
+line with a checksum on stderr; add it to the verdicts, which hold only for those very answers.
 """
 
 import random
 import sys
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -26,11 +28,11 @@ def inputs(products: Path) -> pd.DataFrame:
 
     Half of those are the next by the lexicon's own rule, and half are from a list that a model was asked to write.
     """
-    draw = random.Random(2)
+    draw = random.Random(4)
     titles = draw.sample(pd.read_csv(products)["name"].tolist()[1::2], SIZE)
-    wordlists.SIZES["rarer-outside"] += NEXT_WORDS
+    wordlists.SIZES["rarest-outside"] += NEXT_WORDS
     raw = RAW / "nltk_data/corpora/wordnet", RAW / "dictd/freedict-eng-fin.dict.dz"
-    next_words = wordlists.word_lists(builtin_taxonomy(), *raw)["rarer-outside"][-NEXT_WORDS:]
+    next_words = wordlists.word_lists(builtin_taxonomy(), *raw)["rarest-outside"][-NEXT_WORDS:]
     words = []
     for listed in next_words, Path(__file__).with_name("judging-names.txt").read_text(encoding="utf-8").splitlines():
         outside = [answer.input for answer in kindof.rank(listed) if answer.source != "known"]
@@ -40,8 +42,19 @@ def inputs(products: Path) -> pd.DataFrame:
     return rows.join(kindof.rank(rows["text"])[["answer", "probability"]]).sample(frac=1, random_state=0)
 
 
+def items(rows: pd.DataFrame) -> str:
+    answered = rows.dropna()[["text", "answer"]]
+    return "".join(f"{number}. {text} -> {answer}\n" for number, text, answer in answered.itertuples())
+
+
+def checksum(rows: pd.DataFrame) -> str:
+    return str(zlib.crc32(items(rows).encode()))
+
+
 def score(rows: pd.DataFrame, verdicts: Path) -> None:
     given = dict(line.split(": ") for line in verdicts.read_text().splitlines())
+    if given.get("checksum") != checksum(rows):
+        sys.exit("These verdicts are for other answers. Have the sample judged again.")
     rows = rows.assign(verdict=[given.get(str(number), "").strip() for number in rows.index])
     found = []
     for name, part in rows.groupby("set"):
@@ -58,5 +71,5 @@ if __name__ == "__main__":
     if sys.argv[1] == "score":
         score(sample, Path(sys.argv[3]))
     else:
-        for number, text, answer in sample.dropna()[["text", "answer"]].itertuples():
-            print(f"{number}. {text} -> {answer}")
+        print(items(sample), end="")
+        print(f"checksum: {checksum(sample)}", file=sys.stderr)
