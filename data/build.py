@@ -12,7 +12,7 @@ from kindof.build.brown import count_nouns
 from kindof.build.corpora import SOURCES, nltk_corpus, write_shards
 from kindof.build.evidence import Evidence
 from kindof.build.examples import load_split, training_answers
-from kindof.build.labels import read_cues, read_lexicon, read_list
+from kindof.build.labels import read_cues, read_lexicon
 from kindof.build.layout import Layout
 from kindof.build.lm import LanguageModels, build_lm
 from kindof.build.naming.guessing import build_guess, unseen_inputs
@@ -66,7 +66,7 @@ def lm() -> None:
 def words() -> None:
     """Prints each word that the rule chooses and the lexicon lacks, with its list."""
     chosen = word_lists(builtin_taxonomy(), CORPORA / "wordnet", RAW / "dictd" / "freedict-eng-fin.dict.dz")
-    labelled = {entry.key for path in LABELS.glob("chosen/*.txt") for entry in read_list(path)}
+    labelled = {entry.key for entry in read_lexicon(LABELS)}
     for name, items in chosen.items():
         sys.stdout.writelines(f"{name}\t{item}\n" for item in items if fold(item) not in labelled)
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,11 @@ NAME_SHARES = (0.6, 0.25, 0.15)
 # One entry in this many is kept from the encoder, so that the models fitted after it see it err as it does in use.
 HELD_OUT = 12
 # So are these whole lists, which are most like what the encoder will be asked.
-UNTAUGHT = ("rarer-nouns", "rarer-outside", "phrases")
+UNTAUGHT = ("rarer-nouns", "rarest-outside", "phrases")
+# wordfreq's words that WordNet lacks, commonest first. They are all in lower case, names too.
+OUTSIDE_LISTS = ("outside", "rarer-outside", "rarest-outside")
+CASED_LISTS = ("nouns", "rarer-nouns", "compounds", "plurals", "dictionary", "names")
+TITLE_LISTS = ("titles", "phrases")
 
 
 class Entry(NamedTuple):
@@ -25,6 +30,8 @@ class Entry(NamedTuple):
     """For each meaning, commonest first: its categories, likeliest first. None, if it is no thing."""
     everyday: str
     """What a thing of its first meaning is called at the basic level, if a labeller said."""
+    definition: tuple[str, ...] = ()
+    """The categories that a definition of it would give, likeliest first, if a second labeller was asked."""
 
     @property
     def key(self) -> str:
@@ -65,7 +72,18 @@ def read_lexicon(folder: Path) -> list[Entry]:
     for line in (folder / "everyday.txt").read_text(encoding="utf-8").splitlines():
         text, _, name = line.partition(": ")
         entries[fold(text)] = entries[fold(text)]._replace(everyday=text if name == "=" else name)
+    for defined in read_list(folder / "definitions.txt"):
+        entries[defined.key] = entries[defined.key]._replace(definition=next(iter(defined.meanings), ()))
     return list(entries.values())
+
+
+def proper_categories(entries: Sequence[Entry]) -> set[str]:
+    """The categories that are mostly given to proper names, going by the lists in which only those have capitals."""
+    lead: Counter[str] = Counter()
+    for entry in entries:
+        if entry.meanings and entry.list in CASED_LISTS:
+            lead[entry.meanings[0][0]] += -1 if entry.text.islower() else 1
+    return {category for category, count in lead.items() if count > 0}
 
 
 def read_cues(folder: Path) -> dict[str, str]:

@@ -19,6 +19,7 @@ SIZES = {
     "plurals": 1500,
     "outside": 6000,
     "rarer-outside": 24_000,
+    "rarest-outside": 24_000,
 }
 """Every headword of the dictionary is taken."""
 # wordfreq rates a phrase by its words alone, so each further word is taken to make it this many times as rare.
@@ -36,6 +37,7 @@ def word_lists(taxonomy: Taxonomy, wordnet: Path, dictionary: Path) -> dict[str,
         "plurals": _plurals(taxonomy),
         "outside": outside,
         "rarer-outside": outside[SIZES["outside"] :],
+        "rarest-outside": outside[SIZES["outside"] + SIZES["rarer-outside"] :],
         "dictionary": _headwords(taxonomy, dictionary),
     }
     return {name: words[: SIZES.get(name)] for name, words in lists.items()}
