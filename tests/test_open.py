@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import string
 
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ from kindof.answers.answerer import Answerer
 from kindof.build.labels import parse, read_cues, read_lexicon
 from kindof.core import index, store
 from kindof.rankers.base import Firsts
+from kindof.rankers.default.guess import shipped_guesser
 from kindof.rankers.default.manners import DEMEANING, UNKIND_GUESSES
 
 NATURAL = {
@@ -40,12 +42,14 @@ NATURAL = {
     "goods": "merchandise, product",
     "labrador": "dog",
     "sequoia": "tree",
+    "toy": "plaything",
     "person": "human",
     "moss": "plant",
     "tulip": "flower",
     "stethoscope": "medical equipment, medical instrument, medical device, instrument, tool",
     "mouse (computer)": "device, input device, computer device",
     "date_(fruit)": "fruit",
+    "The Plumber (1979 film)": "film, movie",
     "bananna": "fruit",
 }
 
@@ -111,6 +115,14 @@ def test_basic_level(text, names):
     assert kindof.rank(text, level="basic").answer in names.split(", ")
 
 
+def test_a_common_noun_is_not_answered_with_a_capital(taxonomy):
+    common = set(filter(str.islower, taxonomy.lemmas)) - {
+        each.lower() for each in taxonomy.lemmas if not each.islower()
+    }
+    said = {each.answer for each in kindof.rank(sorted(common), level="basic") if each}
+    assert len({name for name in said - common if name.lower() in common}) < 20
+
+
 def test_no_stranger_is_called_by_an_unkind_name():
     first = ["Osama", "Adolf", "Ted", "Jeffrey", "Stormy", "Pablo", "Jamal", "Mei", "Ivan", "Moshe"]
     last = ["al-Masri", "Bundyson", "Escobedo", "Hiller", "Capponi", "Dahmerly", "Nguyen", "Okafor"]
@@ -133,6 +145,35 @@ def test_candidates_go_beyond_a_label_to_what_lies_above():
 
 def test_a_misspelling_that_the_lexicon_lists_is_read_as_the_word_meant():
     assert kindof.rank("strenght").head == "strength"
+
+
+def test_most_slips_in_common_words_get_the_answer_of_the_word_meant(root):
+    draw = random.Random(0)
+    nouns = [entry.text for entry in read_lexicon(root / "data/labels") if entry.list == "nouns"]
+    words = draw.sample([noun for noun in nouns[:4000] if len(noun) > 6], 200)
+    typos = [word[:3] + word[4] + word[3] + word[5:] for word in words]
+    assert sum(a.answer == b.answer for a, b in zip(kindof.rank(words), kindof.rank(typos), strict=True)) > 170
+
+
+@pytest.mark.parametrize("case", [str.lower, str.title, str.upper])
+def test_random_letters_seldom_get_an_answer(case):
+    draw = random.Random(0)
+    texts = [case("".join(draw.choices(string.ascii_lowercase, k=9))) for _ in range(200)]
+    assert sum(map(bool, kindof.rank(texts))) < 20
+
+
+def test_the_last_part_of_a_closed_compound_is_weighed():
+    offers = shipped_guesser().offers
+    [batch] = offers.encoder.batches(["cryotelescope"])
+    [offer] = offers(["cryotelescope"], batch)
+    assert [part.text for part in offer.parts if part.text] == ["telescope"]
+    assert "telescope" in [offers.table.names[name] for name in offer.names]
+
+
+def test_a_senses_probabilities_do_not_add_up_to_more_than_one(taxonomy):
+    """Each of 15 is rounded up to a thousandth."""
+    totals = [sum(each.probability for each in answer.candidates) for answer in kindof.rank(taxonomy.names.all[::40])]
+    assert max(totals) < 1.02
 
 
 def test_no_person_has_a_demeaning_name_among_their_candidates(taxonomy):
@@ -211,7 +252,9 @@ def test_the_lexicons_lines(root):
     entry = parse("hog: pig, animal, hog | motorcycle, bike = pig", "nouns")
     assert (entry.meanings, entry.everyday) == ((("pig", "animal"), ("motorcycle", "bike")), "pig")
     assert parse("although: -", "outside").meanings == ()
-    assert sum(bool(entry.meanings) for entry in read_lexicon(root / "data/labels")) > 30_000
+    lexicon = read_lexicon(root / "data/labels")
+    assert sum(bool(entry.meanings) for entry in lexicon) > 30_000
+    assert sum(bool(entry.definition) for entry in lexicon) > 30_000
 
 
 def test_the_cues_belong_to_wordnets_senses(root, taxonomy):

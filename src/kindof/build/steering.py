@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 from wordfreq import top_n_list, word_frequency
 
@@ -119,10 +120,8 @@ def common_words(taxonomy: Taxonomy, count: int) -> dict[str, float]:
 
 def word_vectors(encoder: Encoder, words: list[str]) -> Floats:
     """Unit vectors, in the directions in which the encoder's differ most, but for the first few, which help least."""
-    vectors = encoder.vectors(words)
-    vectors -= vectors.mean(axis=0)
-    directions = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1]
-    return normalize(vectors @ directions[:, SKIPPED : SKIPPED + DIMENSIONS])
+    reduced = PCA(SKIPPED + DIMENSIONS, svd_solver="covariance_eigh").fit_transform(encoder.vectors(words))
+    return normalize(reduced[:, SKIPPED:])
 
 
 def build_context(

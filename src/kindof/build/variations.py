@@ -4,7 +4,8 @@ import string
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from kindof.build.labels import Entry
+from kindof.build.labels import TITLE_LISTS, Entry
+from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -16,6 +17,7 @@ with case, without sugar, in a box, made in Spain, made from wood, on sale, 2nd 
 PERSON = ("person", "name")
 FLAVOURS = frozenset(["fruit", "vegetable", "herb", "spice", "nut", "meat", "berry"])
 FOODS = FLAVOURS | {"food", "dish", "dessert", "snack", "drink", "sauce", "pasta", "bread", "cheese", "dairy product"}
+CAPITALISED_NAMES, CAPITALISED_NOUNS = 0.7, 0.3
 GOODS = ("artifact", "food", "plant")
 CALLINGS = frozenset(["actor", "actress", "singer", "athlete", "politician", "author", "scientist", "artist"])
 
@@ -41,6 +43,17 @@ class Maker:
             return False
         synset = taxonomy.member_synset[taxonomy.senses[word][0]]
         return taxonomy.supersenses[taxonomy.supersense[synset]] in GOODS
+
+    def recased(self, entries: Sequence[Entry], proper: set[str]) -> Iterator[Entry]:
+        """Each entry once, in a letter case that users might give it. `proper` has the categories of proper names."""
+        for entry in entries:
+            is_proper = bool(entry.meanings) and entry.meanings[0][0] in proper
+            if entry.list in TITLE_LISTS:
+                yield entry
+            elif self._random.random() < (CAPITALISED_NAMES if is_proper else CAPITALISED_NOUNS):
+                yield entry._replace(text=string.capwords(entry.text)) if entry.text.islower() else entry
+            else:
+                yield entry._replace(text=entry.text.lower())
 
     def titles(self, count: int) -> Iterator[Entry]:
         """Things as a shop might list them."""
@@ -71,6 +84,15 @@ class Maker:
                 words.insert(0, self._one_of(BEFORE))
             yield entry._replace(text=" ".join(words).title(), list="listings", meanings=entry.meanings[:1])
 
+    def reordered(self, count: int) -> Iterator[Entry]:
+        """A title that ends in its product, with that moved forward: 'Protein Bar Chocolate Peanut Butter'."""
+        titles = [entry for entry in self._things if entry.list == "titles" and entry.everyday]
+        for entry in self._drawn([each for each in titles if each.key.endswith(" " + fold(each.everyday))], count):
+            words, length = entry.text.split(), len(entry.everyday.split())
+            others, product = words[:-length], words[-length:]
+            cut = self._random.randint(0, len(others) // 2)
+            yield entry._replace(text=" ".join(others[:cut] + product + others[cut:]), list="listings")
+
     def namesakes(self, count: int) -> Iterator[Entry]:
         """A noun as the name of something else, which a bracket gives: 'Mercury (band)'."""
         nouns = [entry for entry in self._things if entry.list == "nouns"]
@@ -97,7 +119,8 @@ class Maker:
         """Common entries with a letter left out, doubled, changed, or swapped with the next."""
         nouns = [entry for entry in self._things if entry.list == "nouns" and len(entry.text) >= shortest]
         compounds = [entry for entry in self._things if entry.list == "names" and entry.text.count(" ") == 1]
-        for entry in self._drawn(nouns[: len(nouns) // 2] + compounds, count):
+        # The commoner a word, the more often it is mistyped.
+        for entry in self._drawn(4 * nouns[: len(nouns) // 6] + nouns[: len(nouns) // 2] + compounds, count):
             text = entry.text
             at = self._random.randrange(1, len(text) - 1)
             this, following, other = text[at], text[at + 1], self._random.choice("aeioulnrst")

@@ -13,10 +13,12 @@ from kindof.lexicon.taxonomy import Taxonomy
 
 NOTHING = ""
 # A name is one of the encoder's if the lexicon uses it this often.
-LEAST_USES = 6
+LEAST_USES = 8
 LATER_MEANING_SHARE = 0.1
 # Made-up lessons of each kind, for every entry of the lexicon.
-TITLES, FLAVOURED, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.06, 0.01, 0.04, 0.05
+TITLES, FLAVOURED, REORDERED, NAMESAKES, STRANGERS, GIBBERISH = 0.06, 0.04, 0.1, 0.006, 0.025, 0.03
+# How often a list's entries come in an epoch, if not once. Rare words need only teach what such words tend to be.
+LIST_TIMES = {"titles": 1.3, "rarer-outside": 0.35}
 
 
 class Lesson(NamedTuple):
@@ -49,12 +51,13 @@ def target(entry: Entry) -> dict[str, float]:
 def lessons(entries: Sequence[Entry], names: Sequence[str], taxonomy: Taxonomy) -> Iterator[Lesson]:
     taught = [entry for entry in entries if not entry.held_out]
     for entry in taught:
-        yield Lesson(entry.text, target(entry), 1.5 if entry.list == "titles" else 1)
+        yield Lesson(entry.text, target(entry), LIST_TIMES.get(entry.list, 1))
     yield from _glosses(entries, taxonomy)
     maker = variations.Maker(taught, taxonomy, Random(0))
     kinds = {
         maker.titles: TITLES,
         maker.flavoured: FLAVOURED,
+        maker.reordered: REORDERED,
         maker.namesakes: NAMESAKES,
         maker.private_people: STRANGERS,
         maker.strangers: STRANGERS,

@@ -19,7 +19,7 @@ from kindof.core import store
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
 
-EPOCHS = 6
+EPOCHS = 5
 BATCH = 160
 MAX_TOKENS, MAX_TRAINING_TOKENS = 48, 24
 BODY_RATE, HEAD_RATE = 3e-4, 2e-3

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from kindof.build.layout import Layout
 from kindof.build.naming.evidence import NameEvidence
+from kindof.build.naming.meanings import Meanings
 from kindof.build.naming.synsets import NameSynsets
-from kindof.build.naming.vocabulary import cells
+from kindof.build.naming.vocabulary import cells, shares
 from kindof.categories.attributes import at_or_above
 from kindof.core.arrays import Floats, Ints, group_max
 
@@ -22,6 +23,27 @@ class LabelEvidence(NamedTuple):
     """Row for row with the layout's pairs."""
     readings: pd.DataFrame
     """Row for row with its readings."""
+
+
+def _of_the_word(layout: Layout, meanings: Meanings) -> dict[str, Floats]:
+    """By pair: what the labellers said of the noun's word, whichever sense that was joined to."""
+    word_of, pair = layout.arrays.member_word, layout.wordings["pair"].to_numpy()
+    entries = pd.Index([entry.key for entry in meanings.entries]).get_indexer(pd.Index(layout.taxonomy.words.all))
+    entry, name = entries[word_of[layout.member[pair]]], word_of[layout.wordings["lemma"].to_numpy()]
+
+    def by_pair(by_entry: sparse.csr_array) -> Floats:
+        return np.sqrt(np.bincount(pair, cells(by_entry, entry, name), len(layout.pairs)))
+
+    labels = shares(meanings.vocabulary.places([each.meanings[0] for each in meanings.entries]))
+    definitions = shares(meanings.vocabulary.places([each.definition for each in meanings.entries]))
+    defined, technical = by_pair(definitions), meanings.technical[layout.member]
+    return {
+        "word": by_pair(labels),
+        "defined": defined,
+        "defined_head": by_pair(meanings.as_heads(definitions)),
+        "technical": technical,
+        "defined_technical": defined * technical,
+    }
 
 
 def label_evidence(layout: Layout, evidence: NameEvidence, inherited: Floats, synsets: NameSynsets) -> LabelEvidence:
@@ -51,6 +73,7 @@ def label_evidence(layout: Layout, evidence: NameEvidence, inherited: Floats, sy
         "head": np.sqrt(by_pair(at(by_head, either))),
         "below": below,
         "below_step": np.sqrt(np.maximum(below - nearer, 0)),
+        **_of_the_word(layout, meanings),
     }
     place = np.full(len(meanings), -1)
     place[meanings.own_labels["meaning"]] = meanings.own_labels["place"]

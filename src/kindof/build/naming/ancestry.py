@@ -11,7 +11,6 @@ from kindof.build.naming.synsets import NameSynsets
 from kindof.build.ranker import Ranker
 from kindof.core.arrays import Floats, take
 
-CONCRETE = ("animal", "artifact", "body", "food", "person", "plant")
 # The part of a meaning's probability that goes by the ranker of ancestors. People name concrete things by use and
 # setting, where WordNet helps little. Each is the most that costs nothing in cross-validation on spoken answers.
 CONCRETE_SHARE, OTHER_SHARE = 0.1, 0.4
@@ -36,8 +35,8 @@ def ancestry(evidence: NameEvidence, ranker: Ranker) -> Ancestry:
     def by_name(given_sense: Floats) -> Floats:
         return take(given_sense[pair] * ranker.wording_p, evidence.ancestor, 0)
 
-    is_concrete = np.isin(ranker.layout.arrays.supersense_names, CONCRETE)
-    share = take(np.where(is_concrete, CONCRETE_SHARE, OTHER_SHARE), evidence.synset, 0)
+    is_concrete = evidence.meanings.is_concrete[evidence.meaning]
+    share = np.where(is_concrete, CONCRETE_SHARE, OTHER_SHARE) * (evidence.synset >= 0)
     return Ancestry(by_name(ranker.given_sense), by_name(ranker.given_sense_held_out), share)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from kindof.build.labels import Entry
+from kindof.build.labels import CASED_LISTS, TITLE_LISTS, Entry, proper_categories
 from kindof.build.naming.meanings import Meanings
 from kindof.build.naming.synsets import NameSynsets
 from kindof.core.arrays import expand
@@ -15,24 +15,18 @@ from kindof.rankers.default.table import AnswerTable
 # The part of the probability that goes to a labeller's everyday name. The fitted levels share the rest.
 LABEL_SHARE = 0.7
 LEAST_PROBABILITY = 0.03
-CASED_LISTS, UNCASED_LISTS = ("nouns", "dictionary", "names"), ("outside", "rarer-outside")
-TITLE_LISTS = ("titles", "phrases")
 
 
 def _everyday_names(entries: Sequence[Entry]) -> list[str]:
     """By entry. Without a labeller's name, a common noun goes by itself, and a proper name or a title by its category.
 
-    Two lists are all in lower case, so there a proper name is one whose category is mostly of proper names.
+    Where a list's letter case tells nothing, a proper name is one whose category is mostly of proper names.
     """
-    cased = pd.DataFrame(
-        [(entry.meanings[0][0], not entry.text.islower()) for entry in entries if entry.list in CASED_LISTS],
-        columns=["category", "is_proper"],
-    )
-    proper_share = cased.groupby("category")["is_proper"].mean().to_dict()
+    proper = proper_categories(entries)
 
     def name(entry: Entry) -> str:
         category = entry.meanings[0][0]
-        is_proper = proper_share.get(category, 0) > 0.5 if entry.list in UNCASED_LISTS else not entry.text.islower()
+        is_proper = not entry.text.islower() if entry.list in CASED_LISTS else category in proper
         return entry.everyday or (category if is_proper or entry.list in TITLE_LISTS else entry.text)
 
     return list(map(name, entries))

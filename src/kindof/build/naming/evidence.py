@@ -20,11 +20,11 @@ OFFERS = {"encoder_gloss": 7, "encoder_word": 5, "synonyms": 4, "near": 5, "far"
 # A meaning's near and far relatives lie under its nearest ancestor that has this many labelled meanings.
 RELATIVES = {"near": 2, "far": 20}
 # The prefixes of the features from each source, for the ablation.
-SOURCES = ("encoder_", "relatives_", "ancestor_")
+SOURCES = ("definition_", "encoder_", "relatives_", "ancestor_")
 
 
 class NameEvidence:
-    """`rows` has a row for each `meaning` and each `name` that was `offered` for it or is in its own label."""
+    """`rows` has a row for each `meaning` and each `name` that was `offered` for it or that a labeller gave it."""
 
     def __init__(self, meanings: Meanings, ancestors: Evidence) -> None:
         self.meanings, self._ancestors, self._arrays = meanings, ancestors, meanings.taxonomy.arrays
@@ -97,7 +97,7 @@ class NameEvidence:
             to_anchor = sparse.csr_array((np.ones(len(has)), (has, anchor[has])), (len(anchor), len(anchor)))
             sources[source] = of_meaning @ to_anchor @ largest(labels, OFFERS[source])
         offered = sum(largest(matrix, OFFERS[source]) > 1e-6 for source, matrix in sources.items())
-        meaning, name = (offered + (self._own > 0)).sorted_indices().nonzero()
+        meaning, name = (offered + (self._own + self.meanings.definition_places > 0)).sorted_indices().nonzero()
         rows = pd.DataFrame({"meaning": meaning, "name": name, "offered": cells(offered, meaning, name) > 0})
         return rows[(name != self.own_name[meaning]) & ~self._is_rude(meaning, name)].reset_index(drop=True)
 
@@ -120,6 +120,11 @@ class NameEvidence:
     def own_share(self) -> Floats:
         """By row: the name's share of the meaning's own label."""
         return cells(self._own, self.meaning, self.name)
+
+    @cached_property
+    def definition_share(self) -> Floats:
+        """By row: the name's share of the meaning's definition."""
+        return cells(shares(self.meanings.definition_places), self.meaning, self.name)
 
     @cached_property
     def ancestor(self) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from kindof.build import variations
-from kindof.build.labels import Entry
+from kindof.build.labels import Entry, proper_categories
 from kindof.core import store
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
@@ -18,7 +19,7 @@ from kindof.rankers.default.offers import NOTHING, SHORTEST_TYPO, Offers, featur
 
 HIDDEN, EPOCHS = 48, 60
 # Made-up inputs of each kind, for every held-out entry.
-TITLES, FLAVOURED, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.07, 0.1, 0.02, 0.05, 0.05
+TITLES, FLAVOURED, REORDERED, TYPOS, NAMESAKES, STRANGERS, GIBBERISH = 0.1, 0.07, 0.03, 0.15, 0.02, 0.05, 0.12
 # Users bring more titles and names than the lexicon has, and few single words that it lacks.
 LIST_WEIGHTS = {"titles": 2.0, "phrases": 2.0, "nouns": 0.4, "rarer-nouns": 0.1, "plurals": 0.0}
 # Only this many of a list are used, and they are its last, since the inputs that are guessed are rarer still.
@@ -32,20 +33,19 @@ def unseen_inputs(entries: Sequence[Entry], taxonomy: Taxonomy) -> Iterator[Entr
         if entry.held_out and LIST_WEIGHTS.get(entry.list) != 0:
             by_list[entry.list].append(entry)
     held_out = [entry for listed in by_list.values() for entry in listed[-MOST_OF_A_LIST:]]
-    yield from held_out
     maker, count = variations.Maker(entries, taxonomy, Random(1)), len(held_out)
+    typos, gibberish = maker.typos(int(TYPOS * count), SHORTEST_TYPO + 1), maker.gibberish(int(GIBBERISH * count))
+    yield from maker.recased([*held_out, *typos, *gibberish], proper_categories(entries))
+    yield from variations.Maker(held_out, taxonomy, Random(2)).reordered(int(REORDERED * count))
     yield from maker.titles(int(TITLES * count))
     yield from maker.flavoured(int(FLAVOURED * count))
-    yield from maker.typos(int(TYPOS * count), SHORTEST_TYPO + 1)
     yield from maker.namesakes(int(NAMESAKES * count))
     yield from maker.strangers(int(STRANGERS * count))
     yield from maker.private_people(int(STRANGERS * count))
-    yield from maker.gibberish(int(GIBBERISH * count))
 
 
-def true_names(table: NameTable, entry: Entry, offered: Sequence[int], ids: dict[str, int]) -> list[bool]:
-    """Whether each name on offer is one of the entry's labels, a synonym of one, or above one. `ids` go by name."""
-    own = [ids[key] for meaning in entry.meanings for key in map(fold, meaning) if key in ids]
+def true_names(table: NameTable, own: Sequence[int], offered: Sequence[int]) -> list[bool]:
+    """Whether each name on offer is one of an input's `own`, a synonym of one, or above one."""
     synsets = {table.category_synset[name] for name in own}
     above = synsets.union(*(table.taxonomy.ancestors[synset] for synset in synsets))
     broad = {table.broad[name] for name in own}
@@ -55,13 +55,14 @@ def true_names(table: NameTable, entry: Entry, offered: Sequence[int], ids: dict
         is_above = table.category_is_lemma[name] == 1 and table.category_synset[name] in above
         return name in own or name in broad or is_above
 
-    return [not entry.meanings if name == NOTHING else is_true(name) for name in offered]
+    return [not own if name == NOTHING else is_true(name) for name in offered]
 
 
 def build_guess(offers: Offers, inputs: Sequence[Entry], path: Path) -> None:
     """A name has two targets: how often a label in its place is people's favourite, and whether it is true."""
     table, texts = offers.table, [entry.text for entry in inputs]
     ids = {fold(text): name for name, text in enumerate(table.names)}
+    proper = proper_categories(inputs)
     features, targets, truths, weights = [], [], [], []
     for batch in offers.encoder.batches(texts):
         offered = list(offers(texts, batch))
@@ -73,7 +74,10 @@ def build_guess(offers: Offers, inputs: Sequence[Entry], path: Path) -> None:
             targets += [
                 float(not label) if at == NOTHING else chances.get(fold(table.names[at]), 0) for at in offer.names
             ]
-            truths += true_names(table, entry, offer.names, ids)
+            own = [ids[key] for key in map(fold, chain(*entry.meanings, entry.definition)) if key in ids]
+            if label and label[0] in proper:
+                own.append(offers.proper_name)
+            truths += true_names(table, own, offer.names)
             weights += [LIST_WEIGHTS.get(entry.list, 1.0)] * len(offer.names)
     # A row with a chance between 0 and 1 is a hit and a miss, each at its share of the weight.
     target, weight = np.array(targets), np.array(weights)

@@ -8,14 +8,15 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
+from wordfreq import get_frequency_dict
 
 from kindof.build.glosses import blind_gloss
-from kindof.build.labels import Entry
+from kindof.build.labels import OUTSIDE_LISTS, TITLE_LISTS, Entry
 from kindof.build.naming.vocabulary import Vocabulary, shares
 from kindof.categories.attributes import at_or_above
-from kindof.core.arrays import Floats, Ints, group_sum
+from kindof.core.arrays import Bools, Floats, Ints, group_sum, take
 from kindof.lexicon.lookup import word_senses
-from kindof.lexicon.spelling import head
+from kindof.lexicon.spelling import fold, head
 from kindof.lexicon.taxonomy import Taxonomy
 from kindof.rankers.default.encoder import Encoder
 from kindof.rankers.default.manners import UNKIND_GUESSES
@@ -24,13 +25,19 @@ from kindof.rankers.default.phrases import split_hint
 # The prior odds that a meaning is one that the wordnet lacks, for a first meaning and for a later one.
 NEW_ODDS = (0.08, 0.05)
 STRANGERS = 10
+# Nobody will type a longer made-up title letter for letter, so it is only learnt from.
+LONGEST_KNOWN_TITLE = 3
+CONCRETE = ("animal", "artifact", "body", "food", "person", "plant")
+# As log10 of a word's uses in a billion words. Hardly any word that people were asked about is rarer than the second.
+TECHNICAL_ZIPF, EVERYDAY_ZIPF = 2.5, 3.7
 
 
 def _is_better_guessed(entry: Entry) -> bool:
     """A misspelling is read as the word that was meant. A rare surname has other bearers than a notorious one."""
     names = entry.meanings[0]
     is_accusation = names[0] in UNKIND_GUESSES and not names[0].endswith(("slur", "insult"))
-    return entry.list == "rarer-outside" and ("misspelling" in names or is_accusation)
+    is_rare = entry.list in OUTSIDE_LISTS[1:]
+    return (entry.list in OUTSIDE_LISTS and "misspelling" in names) or (is_rare and is_accusation)
 
 
 class Meanings:
@@ -51,6 +58,7 @@ class Meanings:
             columns=["entry", "place", "names"],
         )
         self._places = self.vocabulary.places(self.labels["names"].tolist())
+        self._label_vectors = encoder.vectors([", ".join(names) for names in self.labels["names"]])
         member = self._link()
         self.labels["meaning"] = np.where(member >= 0, member, len(taxonomy.lemmas) + np.cumsum(member < 0) - 1)
         self.synset = np.append(taxonomy.arrays.member_synset, np.full((member < 0).sum(), -1))
@@ -64,7 +72,8 @@ class Meanings:
     def _is_looked_up(self, entry: Entry) -> bool:
         """A film called 'Cars' must not take the place of the plural of car, nor 'bat (animal)' that of a sense."""
         is_a_plural = entry.list == "names" and entry.text != entry.key and self.taxonomy.bases(entry.key)
-        return not is_a_plural and not split_hint(entry.key)[1] and not _is_better_guessed(entry)
+        is_long = entry.list in TITLE_LISTS and len(entry.key.split()) > LONGEST_KNOWN_TITLE
+        return not (is_a_plural or is_long or split_hint(entry.key)[1] or _is_better_guessed(entry))
 
     def senses(self, key: str) -> list[int]:
         """The members that a folded spelling may mean, as itself or as a plural."""
@@ -83,14 +92,46 @@ class Meanings:
     @cached_property
     def places(self) -> sparse.csr_array:
         """At (meaning, name): the name's place in the meaning's own label, from 1."""
+        return self._by_meaning(self._places)
+
+    @cached_property
+    def definition_places(self) -> sparse.csr_array:
+        """The same for definitions. An entry has only one, which goes to the meaning whose label is most like it."""
+        definitions = [self.entries[at].definition for at in self.labels["entry"]]
+        in_doubt = np.flatnonzero(self.labels.duplicated("entry", keep=False))
+        vectors = self.encoder.vectors([", ".join(definitions[at]) for at in in_doubt])
+        likeness = np.zeros(len(self.labels))
+        likeness[in_doubt] = np.einsum("ij,ij->i", vectors, self._label_vectors[in_doubt])
+        closest = set(pd.Series(likeness).groupby(self.labels["entry"]).idxmax())
+        kept = [names if at in closest else () for at, names in enumerate(definitions)]
+        return self._by_meaning(self.vocabulary.places(kept))
+
+    def _by_meaning(self, by_label: sparse.csr_array) -> sparse.csr_array:
         own = self.own_labels
         choose = sparse.csr_array((np.ones(len(own), int), (own["meaning"], own.index)), (len(self), len(self.labels)))
-        return choose @ self._places
+        return choose @ by_label
 
     @cached_property
     def name_heads(self) -> Ints:
         """By name: the name that is its head word, or -1."""
         return self.vocabulary.ids(head(key) for key in self.vocabulary.keys)
+
+    @cached_property
+    def is_concrete(self) -> Bools:
+        """By meaning: whether the wordnet has it as a concrete thing or a person."""
+        return take(np.isin(self.taxonomy.arrays.supersense_names, CONCRETE), self.synset, 0) > 0
+
+    @cached_property
+    def technical(self) -> Floats:
+        """By meaning, from 0 to 1: how far it is a rare word for nothing concrete, which few know but by definition."""
+        rates = get_frequency_dict("en")
+        zipf = np.log10([rates.get(fold(text), 1e-7) for text in self.texts]) + 9
+        return np.interp(zipf, [TECHNICAL_ZIPF, EVERYDAY_ZIPF], [1, 0]) * ~self.is_concrete
+
+    def as_heads(self, by_name: sparse.csr_array) -> sparse.csr_array:
+        """A matrix with a column for each name, with each name's values moved to its head word."""
+        size, has_head = len(self.vocabulary), np.flatnonzero(self.name_heads >= 0)
+        return by_name @ sparse.csr_array((np.ones(len(has_head)), (has_head, self.name_heads[has_head])), (size, size))
 
     def _link(self) -> Ints:
         """For each label, the member that it is about, or -1. No two of an entry's labels get the same one."""
@@ -135,15 +176,12 @@ class Meanings:
             (np.ones(len(arrays.member_word)), (arrays.member_synset, arrays.member_word)), (len(taxonomy), size)
         )
         above = (at_or_above(taxonomy)[synset] @ lemmas).sign()
-        has_head = np.flatnonzero(self.name_heads >= 0)
-        to_heads = sparse.csr_array((np.ones(len(has_head)), (has_head, self.name_heads[has_head])), (size, size))
-        label_vectors = self.encoder.vectors([", ".join(names) for names in self.labels["names"]])
-        parents = arrays.parents[synset]
+        label_vectors, parents = self._label_vectors[label], arrays.parents[synset]
         above_vectors = normalize((parents + parents @ arrays.parents) @ self.gloss_vectors)
         return np.column_stack([
             np.sqrt(named.multiply(above).sum(axis=1)),
-            np.sqrt((named @ to_heads).multiply(above).sum(axis=1)),
+            np.sqrt(self.as_heads(named).multiply(above).sum(axis=1)),
             np.log(named.multiply(self.gloss_p[synset]).sum(axis=1) + 1e-4) / 5,
-            5 * np.einsum("ij,ij->i", label_vectors[label], self.gloss_vectors[synset]),
-            5 * np.einsum("ij,ij->i", label_vectors[label], above_vectors),
+            5 * np.einsum("ij,ij->i", label_vectors, self.gloss_vectors[synset]),
+            5 * np.einsum("ij,ij->i", label_vectors, above_vectors),
         ])  # fmt: skip

@@ -31,7 +31,9 @@ def write_names(
     levels = {level: _best(rows) for level, rows in levels.items()}
     encoder_names = meanings.vocabulary.ids(meanings.encoder.names)
     broad = synsets.broad[synsets.broad >= 0]
-    used = np.unique(np.concatenate([encoder_names[1:], broad, *(rows["name"] for rows in levels.values())]))
+    uses = np.bincount(np.concatenate([encoder_names[1:], broad, *(rows["name"] for rows in levels.values())]))
+    # With the commonest names first, most ids are small, and the wheel compresses better.
+    used = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     usual = pd.DataFrame({"name": used, "synset": synsets.usual[used]})
     categories = pd.concat([usual, *(rows[["name", "synset"]] for rows in levels.values())]).drop_duplicates()
     names, is_category = pd.Index(used), np.bincount(meanings.places.indices, minlength=len(meanings.vocabulary)) > 1

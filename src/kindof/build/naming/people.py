@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import expit, logit
 
 from kindof.build.choice import Choice
 from kindof.build.naming.ancestry import OTHER_SHARE, Ancestry
 from kindof.build.naming.entries import Entries
 from kindof.build.naming.ranker import Named
-from kindof.core.arrays import Floats, Ints, group_max, group_sum
+from kindof.core.arrays import Floats, Ints, group_max, group_sum, softmax
 from kindof.gold.folding import fold_answer
 from kindof.gold.votes import word_hash
 from kindof.lexicon.spelling import fold
@@ -79,24 +78,25 @@ class People:
             found[inside] = self._predict(self.table[inside], self._fit(self.table[~inside]), self._ancestry.held_out)
         return found
 
-    def _chances(self, p: Floats, rows: Ints, settings: Floats) -> Floats:
+    def _chances(self, p: Floats, rows: Ints, group: Ints, settings: Floats) -> Floats:
+        """Each meaning's probabilities, made sharper or flatter, less the chance that the favourite is none of them."""
         leans_on_ancestors = self._ancestry.share[rows] == OTHER_SHARE
-        slope, shift = settings.reshape(-1, 2)[np.where(self.named.labelled[rows], leans_on_ancestors, 2)].T
-        return expit(slope * logit(p.clip(1e-6, 1 - 1e-4)) + shift)
+        power, reach = settings.reshape(-1, 2)[np.where(self.named.labelled[rows], leans_on_ancestors, 2)].T
+        return reach * softmax(power * np.log(p + 1e-9), group)
 
     def first_answers(self, settings: Floats, p: Floats) -> pd.DataFrame:
         """For each word: the row of its best answer under `p`, with its chance `p` and whether it is a `hit`."""
         table = self.table
-        chances = self._chances(p, table["row"].to_numpy(), settings) * table["prior"].to_numpy()
-        pooled = group_sum(chances, table["offer"].to_numpy())
+        chances = self._chances(p, table["row"].to_numpy(), table["group"].to_numpy(), settings)
+        pooled = group_sum(chances * table["prior"].to_numpy(), table["offer"].to_numpy())
         is_best = pooled == group_max(pooled, table["item"].to_numpy())
         best = table[is_best]
         return best.assign(p=pooled[is_best], hit=best["votes"] == 1).drop_duplicates("item")
 
     @cached_property
     def calibration(self) -> Floats:
-        """Three slopes and shifts of the log odds: labelled meanings, those that lean on ancestors, the unlabelled."""
-        unchanged = np.tile([1.0, 0], 3)
+        """Three powers, each with a reach: for labelled meanings, those that lean on ancestors, and the unlabelled."""
+        unchanged = np.ones(6)
 
         def surprise(settings: Floats) -> float:
             best = self.first_answers(settings, self.held_out)
@@ -106,14 +106,15 @@ class People:
             misfit = -weight.to_numpy() @ np.log(np.where(best["hit"], p, 1 - p))
             return float(misfit + 2 * ((settings - unchanged) ** 2).sum())
 
-        return minimize(surprise, unchanged, method="Powell", options={"xtol": 0.01, "ftol": 1e-4}).x.round(3)
+        bounds, options = [(0.5, 3), (0.1, 1)] * 3, {"xtol": 0.01, "ftol": 1e-4}
+        return minimize(surprise, unchanged, method="Powell", bounds=bounds, options=options).x.round(3)
 
     @cached_property
     def chances(self) -> Floats:
         """For every row of the evidence: the chance that the name is people's favourite for that meaning."""
         labelled, meaning = self.named.labelled, self.named.evidence.meaning
         everything = pd.DataFrame({"row": np.arange(len(meaning)), "group": meaning, "labelled": labelled})
-        return self._chances(self.predict(everything), everything["row"].to_numpy(), self.calibration)
+        return self._chances(self.predict(everything), everything["row"].to_numpy(), meaning, self.calibration)
 
     @cached_property
     def label_chances(self) -> list[float]:

@@ -11,7 +11,7 @@ from scipy import sparse
 from kindof.build.choice import Choice, Recipe
 from kindof.build.naming.evidence import NameEvidence
 from kindof.build.naming.vocabulary import cells, shares
-from kindof.core.arrays import Floats, Ints, expand, group_max, group_sum, softmax, starts_of
+from kindof.core.arrays import Bools, Floats, Ints, expand, group_max, group_sum, softmax, starts_of, take
 
 CHUNK = 500_000
 # The share of a label that a name outside it is taken to have.
@@ -26,9 +26,9 @@ class Settings:
     naming: Recipe = Recipe(ridge=2, identity_ridge=1, rounds=100, leaves=4, tree_share=0.2)
     sharpness: float = 3.0
     """The target is vote shares raised to this power."""
-    loyalty: float = 0.5
+    loyalty: float = 1.0
     """Added weight on the label's own order, since people's answers come from one group, who had a manner of their own.
-    It costs up to two points in cross-validation on that group."""
+    It is the most that costs nothing in cross-validation on that group."""
     without: Sequence[str] = ()
     """For the ablation: the prefixes of features to leave out."""
 
@@ -40,6 +40,13 @@ def _scores(model: Choice, features: pd.DataFrame, group: Ints, identity: Ints |
     return np.concatenate([
         model.scores(features.iloc[part], group[part], None if identity is None else identity[part]) for part in parts
     ])  # fmt: skip
+
+
+def _first_names(places: sparse.csr_array) -> Ints:
+    """For each row: the name in the first place, or -1."""
+    listed, first = places.tocoo(), np.full(places.shape[0], -1)
+    first[listed.row[listed.data == 1]] = listed.col[listed.data == 1]
+    return first
 
 
 class Inherited:
@@ -95,24 +102,40 @@ class Named:
         together = own.T @ own.sign()
         return sparse.diags_array(1 / (own.sum(axis=0) + 1)) @ together
 
+    def _of_definition(self, rows: Ints) -> dict[str, Floats | Bools]:
+        """A definition's names count for more, and a short, common name for less, the more technical the word is."""
+        evidence, meanings = self.evidence, self.evidence.meanings
+        meaning, name = evidence.meaning[rows], evidence.name[rows]
+        defined, labelled = evidence.definition_share[rows], evidence.own_share[rows]
+        first, technical = _first_names(meanings.definition_places)[meaning], meanings.technical[meaning]
+        return {
+            "definition_share": np.sqrt(defined),
+            "definition_first": name == first,
+            "definition_head": name == take(meanings.name_heads, first, -1),
+            "definition_and_label": np.sqrt(defined * labelled),
+            "definition_technical_share": technical * np.sqrt(defined),
+            "definition_technical_first": technical * (name == first),
+            "technical_label": technical * labelled,
+            "technical_zipf": technical * evidence.features["name_zipf"].to_numpy()[rows],
+            "technical_words": technical * evidence.features["name_words"].to_numpy()[rows],
+        }
+
     def features(self, rows: Ints) -> pd.DataFrame:
         evidence = self.evidence
-        meaning, name, places = evidence.meaning[rows], evidence.name[rows], evidence.meanings.places
-        place, known = cells(places, meaning, name), evidence.features.iloc[rows]
-        listed = places.tocoo()
-        first = np.full(places.shape[0], -1)
-        first[listed.row[listed.data == 1]] = listed.col[listed.data == 1]
-        keys = evidence.meanings.vocabulary.keys
+        meanings, meaning, name = evidence.meanings, evidence.meaning[rows], evidence.name[rows]
+        place, known = cells(meanings.places, meaning, name), evidence.features.iloc[rows]
+        first = _first_names(meanings.places)[meaning]
         kept = ["name_uses", "name_first", "name_words", "name_zipf", "name_is_head", "name_in_gloss"]
         kept += ["encoder_word", "encoder_gloss", "relatives_far", "ancestor_is", "ancestor_nearness", "ancestor_said"]
         features = known[kept].assign(
             label_first=place == 1,
             label_second=place == 2,
             label_third=place == 3,
-            label_head=evidence.meanings.name_heads[first[meaning]] == name,
-            label_alongside=np.sqrt(cells(self._alongside, first[meaning], name)),
+            label_head=meanings.name_heads[first] == name,
+            label_alongside=np.sqrt(cells(self._alongside, first, name)),
             inherited=np.log(self._inherited[rows] + 0.005),
-            letters=np.log(keys.str.len().to_numpy()[name]),
+            letters=np.log(meanings.vocabulary.keys.str.len().to_numpy()[name]),
+            **self._of_definition(rows),
         )
         dropped = [column for column in features if str(column).startswith(tuple(self.settings.without))]
         return features.drop(columns=dropped).astype(np.float32).reset_index(drop=True)
@@ -127,4 +150,7 @@ class Named:
 
     def of(self, model: Choice, rows: Ints, group: Ints) -> Floats:
         scores = _scores(model, self.features(rows), group, self.evidence.name[rows])
-        return softmax(scores + self.settings.loyalty * np.log(self.evidence.own_share[rows] + UNNAMED_SHARE), group)
+        # For a technical word, either labeller's order is as good as the other's.
+        lean = self.evidence.meanings.technical[self.evidence.meaning[rows]] / 2
+        share = (1 - lean) * self.evidence.own_share[rows] + lean * self.evidence.definition_share[rows]
+        return softmax(scores + self.settings.loyalty * np.log(share + UNNAMED_SHARE), group)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from kindof.build.labels import NAME_SHARES, Entry
+from kindof.build.labels import CASED_LISTS, NAME_SHARES, Entry
 from kindof.core.arrays import Floats, Ints
 from kindof.lexicon.spelling import fold
 from kindof.lexicon.taxonomy import Taxonomy
@@ -22,9 +22,14 @@ class Vocabulary:
 
     def __init__(self, taxonomy: Taxonomy, entries: Sequence[Entry]) -> None:
         spellings = Counter(name for entry in entries for meaning in entry.meanings for name in meaning)
-        spellings.update(entry.everyday or entry.text for entry in entries if entry.meanings)
+        for entry in entries:
+            # An encyclopedia gives every title a capital, so the wordnet's spelling is better.
+            is_spelt_well = entry.list in CASED_LISTS or entry.key not in taxonomy.words.positions
+            if entry.meanings and (entry.everyday or is_spelt_well):
+                spellings[entry.everyday or entry.text] += 1
         usual: dict[str, str] = {}
-        for name, _ in spellings.most_common():
+        in_definitions = Counter(name for entry in entries for name in entry.definition)
+        for name, _ in spellings.most_common() + in_definitions.most_common():
             usual.setdefault(fold(name), name)
         beyond = sorted(usual.keys() - taxonomy.words.positions.keys())
         self.keys = pd.Index([*taxonomy.words.all, *beyond], dtype="str")
@@ -45,7 +50,7 @@ class Vocabulary:
             [(row, place, name) for row, names in enumerate(labels) for place, name in enumerate(names, 1)],
             columns=["row", "place", "name"],
         )
-        rows = rows.assign(name=self.ids(rows["name"])).drop_duplicates(["row", "name"])
+        rows = rows.assign(name=self.ids(rows["name"])).drop_duplicates(["row", "name"]).astype(int)
         return sparse.csr_array((rows["place"], (rows["row"], rows["name"])), shape=(len(labels), len(self)))
 
     def read(self, encoder: Encoder, texts: Sequence[str]) -> tuple[Floats, sparse.csr_array]:

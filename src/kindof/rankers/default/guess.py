@@ -17,17 +17,19 @@ from kindof.rankers.default.encoder import product, shipped_encoder
 from kindof.rankers.default.names import MOST_CANDIDATES, Chances, shipped_names
 from kindof.rankers.default.offers import NO_PART, NOTHING, Offer, Offers, feature_rows
 
-DOUBTFUL, SAFE = 0.4, 0.6
-"""A name that is less likely than the first to be true gives way to one that is as likely as the second."""
+DOUBTFUL, SAFE, HOPELESS = 0.45, 0.6, 0.2
+"""Chances that a name is true. They were chosen on blind verdicts."""
+NO_THING = 0.5
+"""A text with a known word in it is taken for no thing only with this chance or more."""
 
 
 class Guess(NamedTuple):
     chances: Chances
-    """Empty, if the text is no thing."""
+    """Empty, if the text is no thing, or if any name would be a shot in the dark."""
     head: str | None = None
-    """A known word that has the same answer, and stands in the text or is what it is a slip for."""
+    """A known word that is the answer or has it too, and stands in the text or is what it is a slip for."""
     entry: int | None = None
-    """That word's entry."""
+    """That word's entry, if the answer is one of its own."""
 
 
 class Guesser:
@@ -60,21 +62,30 @@ class Guesser:
         return [found[position] for position in range(len(texts))]
 
 
-def _hedged(ranked: list[tuple[float, int]], truths: dict[int, float]) -> list[tuple[float, int]]:
-    """Somebody who doubts that a stranger is a singer says 'a person', so that name gets the other's chance."""
-    chance, best = ranked[0]
-    safest = max(truths, key=truths.__getitem__)
-    if truths[best] < DOUBTFUL and truths[safest] >= SAFE:
-        return [(chance, safest), *(each for each in ranked if each[1] != safest)]
-    return ranked
+def _first_name(ranked: list[tuple[float, int]], truths: dict[int, float]) -> int | None:
+    """The name to answer with; None if even the safest is hopeless.
+
+    Somebody who doubts that a stranger is a singer says 'a person', and failing that, that it is 'a name'.
+    """
+    names = [name for _, name in ranked]
+    if truths[names[0]] >= DOUBTFUL:
+        return names[0]
+    safest = max(names, key=truths.__getitem__)
+    if truths[safest] < HOPELESS:
+        return None
+    return next((name for name in names if truths[name] >= SAFE), safest)
 
 
 def _guess(offer: Offer, chances: list[float], truths: list[float]) -> Guess:
     ranked = sorted(zip(chances, offer.names, strict=True), reverse=True)
-    ranked = _hedged(ranked, dict(zip(offer.names, truths, strict=True)))
-    best, slip = ranked[0][1], offer.slip
-    if best == NOTHING:
+    has_a_word = any(part is not NO_PART for part in offer.parts)
+    if ranked[0][1] == NOTHING and (ranked[0][0] >= NO_THING or not has_a_word):
         return Guess([])
+    ranked = [(chance, name) for chance, name in ranked if name != NOTHING]
+    best, slip = _first_name(ranked, dict(zip(offer.names, truths, strict=True))), offer.slip
+    if best is None:
+        return Guess([])
+    ranked = [(ranked[0][0], best), *(each for each in ranked if each[1] != best)]
     part = next((part for part in (*offer.parts, slip) if best in part.likeliest), NO_PART)
     if part is slip and slip is not NO_PART:
         # A slip has the names of the word that was meant, and is as sure of them together as the network is.
@@ -82,9 +93,11 @@ def _guess(offer: Offer, chances: list[float], truths: list[float]) -> Guess:
         sureness = min(sum(chance for chance, name in ranked if name in own) / sum(own.values()), 1)
         ranked = [(sureness * chance, name) for name, chance in own.items()]
     # A name's own id is its usual category.
-    rounded = [(part.categories.get(name, name), round(1000 * chance)) for chance, name in ranked if name != NOTHING]
+    rounded = [(part.categories.get(name, name), round(1000 * chance)) for chance, name in ranked]
     kept = rounded[:MOST_CANDIDATES]
-    return Guess(kept) if part is NO_PART else Guess(kept, part.text, part.entry)
+    if part is not NO_PART:
+        return Guess(kept, part.text, part.entry)
+    return Guess(kept, next((part.text for part in offer.parts if part.name == best), None))
 
 
 @cache

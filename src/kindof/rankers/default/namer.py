@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 HINT_STRENGTH = 2.0
 """A hint in brackets is there to settle the meaning, so it counts this many times as much as a sentence."""
+_YEAR = re.compile(r"^\d{4} ")
+"""As in '(1957 film)'."""
 
 
 class Namer:
@@ -122,7 +125,7 @@ class Namer:
 
     def _names_another_meaning(self, entry: int, hint: str) -> bool:
         """Whether a hint is a category that no meaning of the entry has to do with, as in 'Mercury (band)'."""
-        table, category = self.table, self.table.find(hint)
+        table, category = self.table, self.table.find(_YEAR.sub("", hint))
         if category is None or table.entry_name[category] < 0:
             return False
         about = [self.describe(meaning) for meaning in table.meanings[entry]]
@@ -136,7 +139,7 @@ class Namer:
         if not guess.chances:
             return Ranking(error="not a noun or a name that kindof can place")
         if guess.entry is None:
-            return Ranking(self.candidates(guess.chances), source=GUESSED)
+            return Ranking(self.candidates(guess.chances), head=guess.head, source=GUESSED)
         (best, sureness), table = guess.chances[0], self.table
         meaning = table.meaning_behind(guess.entry, table.category_name[best])
         chances = guess.chances

@@ -28,6 +28,7 @@ ENCODER_OFFERS, PART_OFFERS = 14, 4
 LONGEST_PART, MOST_WORDS, MOST_CLAUSES = 3, 16, 5
 LONGEST_TYPO_WORDS = 2
 SHORTEST_TYPO, LONG_WORD = 4, 9
+SHORTEST_PREFIX, SHORTEST_ENDING = 2, 4
 UNLIKELY = -12.0
 """The log probability of a name that the encoder does not have."""
 
@@ -37,6 +38,8 @@ class Part(NamedTuple):
 
     text: str
     entry: int
+    name: int
+    """The entry as a name for a category, as 'cable' is in 'USB cable'; or `NOTHING`."""
     roots: dict[int, float]
     """For each of its names, likeliest first: the square root of its chance."""
     likeliest: list[int]
@@ -48,7 +51,7 @@ class Part(NamedTuple):
     """How far it can be trusted: how common and how ambiguous it is, how sure its answer, and whether it is a name."""
 
 
-NO_PART = Part("", -1, {}, [], {}, [], (0, 0, 0, 0))
+NO_PART = Part("", -1, NOTHING, {}, [], {}, [], (0, 0, 0, 0))
 
 
 class _Leanings(NamedTuple):
@@ -60,6 +63,8 @@ class _Leanings(NamedTuple):
     """The part that the encoder agrees with most."""
     last: Part
     """What the whole text ends in."""
+    ending: Part
+    """Without a head: what the word in its place ends in, as 'microkernel' does in 'kernel'."""
     slip: Part
     """What the text may be a typo for, and by how many `slips`."""
     slips: int
@@ -90,7 +95,8 @@ class Offers:
         self._column_names = table.store.view("encoder_names").tolist()
         self._columns = {name: column for column, name in enumerate(self._column_names)}
         self._unkind = {name for name, text in enumerate(table.names.all) if text in UNKIND_GUESSES}
-        self._broad = table.broad
+        self._broad, self.proper_name = table.broad, table.names.all.index("name")
+        """What is safe to say of any proper name."""
         above = np.array([NOTHING if name == NOTHING else self._broad[name] for name in self._column_names])
         self._by_kind = np.argsort(above, kind="stable")
         self._broad_names, self._kind_starts = np.unique(above[self._by_kind], return_index=True)
@@ -114,7 +120,8 @@ class Offers:
         # That a text is a person, as some known word is too, does not make it rest on that word.
         best, *others = chances
         likeliest = [best, *(name for name in others if self._broad[name] != name)][:PART_OFFERS]
-        return Part(text, entry, roots, likeliest, categories, columns[: 2 * PART_OFFERS], traits)
+        name = self.table.entry_name[entry]
+        return Part(text, entry, name, roots, likeliest, categories, columns[: 2 * PART_OFFERS], traits)
 
     def _parts(self, words: list[str], whole: str) -> list[Part]:
         """For each word, the longest known phrase that ends in it. The text itself does not count."""
@@ -124,6 +131,13 @@ class Offers:
             known = (self._part(phrase) for phrase in phrases if phrase != whole and len(phrase) > 2)
             parts.append(next(filter(None, known), NO_PART))
         return parts
+
+    def _ending(self, word: str) -> Part:
+        """The longest known word that ends this one."""
+        for start in range(SHORTEST_PREFIX, len(word) - SHORTEST_ENDING + 1):
+            if self.table.entry(word[start:]) is not None:
+                return self._part(word[start:]) or NO_PART
+        return NO_PART
 
     @cached_property
     def _spellings(self) -> list[str]:
@@ -166,30 +180,29 @@ class Offers:
             is_long_and_strange = len(folded) >= LONG_WORD and len(known) < len(parts)
             slip, slips = self._slip_for(folded, 2 if is_long_and_strange else 1)
         hint = self._part(phrase.hint) if phrase.hint else None
-        return _Leanings(clauses[0][-1], agreed, parts[-1], slip, slips, hint or NO_PART, known, len(parts))
-
-    def _own_names(self, parts: Iterable[Part | None]) -> set[int]:
-        """Those of these parts that are names for categories themselves, as 'cable' is in 'USB cable'."""
-        return {self.table.entry_name[part.entry] for part in parts if part and part is not NO_PART} - {NOTHING}
+        head = clauses[0][-1]
+        ending = self._ending(phrase.clauses[0][-1]) if head is NO_PART and phrase.clauses else NO_PART
+        return _Leanings(head, agreed, parts[-1], ending, slip, slips, hint or NO_PART, known, len(parts))
 
     def _offer(self, text: str, tokens: int, log_p: memoryview, columns: list[int], masses: dict[int, float]) -> Offer:
         folded = fold(text)
-        head, agreed, last, slip, slips, hint, known, words = self._leanings(folded, log_p)
-        head_names = self._own_names([head, self._part(head.text.rpartition(" ")[2])])
-        last_names = self._own_names([last, self._part(last.text.rpartition(" ")[2])])
-        part_names, hint_names = self._own_names(known), self._own_names([hint])
+        head, agreed, last, ending, slip, slips, hint, known, words = self._leanings(folded, log_p)
+        head_names = _own_names([head, self._part(head.text.rpartition(" ")[2])])
+        last_names = _own_names([last, self._part(last.text.rpartition(" ")[2])])
+        part_names, hint_names = _own_names(known), _own_names([hint])
+        ending_names = _own_names([ending])
 
         names = {self._column_names[column] for column in columns}
-        for part in head, agreed, last, slip:
+        for part in head, agreed, last, ending, slip:
             names.update(part.likeliest)
-        names |= head_names | last_names | hint_names | self._own_names([agreed]) | {NOTHING}
+        names |= head_names | last_names | hint_names | ending_names | _own_names([agreed])
         head_broad = self._broad[head.likeliest[0]] if head.likeliest else NOTHING
-        names |= {head_broad, max(masses, key=masses.__getitem__)}
+        names |= {NOTHING, self.proper_name, head_broad, max(masses, key=masses.__getitem__)}
         # A bank robber may be called a criminal, but nobody may for having the name of one.
         is_a_name = not text.islower() or head.traits[-1]
         names -= self._unkind if is_a_name else self._unkind.difference(head.likeliest)
         if words == head.text.count(" ") + 1:  # Only an amount was added, and 'milk 1L' is not a kind of milk.
-            names -= self._own_names([head])
+            names -= _own_names([head])
 
         top = max(map(log_p.__getitem__, columns))
         # The divisors bring each number to about the size of the others.
@@ -205,11 +218,17 @@ class Offers:
             max(masses.values()),
             len(head.text) / len(folded),
             last is head,
+            len(ending.text) / 6,
+            ending.traits[-1],
             self.table.entry_zipf[slip.entry] / 40 if slips else 0,
             slips,
+            # Letters that are swapped or left out are a typo more often than one that is changed.
+            sorted(folded) == sorted(slip.text),
+            len(folded) < len(slip.text),
+            len(folded) == len(slip.text),
             *head.traits,
             *last.traits,
-            *(log(_agreement(part, log_p) + 0.01) / 2 for part in (head, agreed, last, slip)),
+            *(log(_agreement(part, log_p) + 0.01) / 2 for part in (head, agreed, last, ending, slip)),
         ]
         ordered = sorted(names)
         about_names: list[float] = []
@@ -222,12 +241,16 @@ class Offers:
                 exp(own - top),
                 column is None,
                 name == NOTHING,
+                name == self.proper_name,
                 head.roots.get(name, 0),
                 agreed.roots.get(name, 0),
                 last.roots.get(name, 0),
+                ending.roots.get(name, 0),
                 slip.roots.get(name, 0),
+                name in slip.likeliest[:1],
                 name in head_names,
                 name in last_names,
+                name in ending_names,
                 name in part_names,
                 name in hint_names,
                 masses.get(broad, 0),
@@ -236,7 +259,11 @@ class Offers:
                 broad == name != NOTHING,
                 broad == head_broad != NOTHING,
             )
-        return Offer(ordered, about_names, about_text, (head, agreed, last), slip)
+        return Offer(ordered, about_names, about_text, (head, agreed, last, ending), slip)
+
+
+def _own_names(parts: Iterable[Part | None]) -> set[int]:
+    return {part.name for part in parts if part} - {NOTHING}
 
 
 def _agreement(part: Part, log_p: memoryview) -> float:

@@ -18,6 +18,8 @@ SHARPNESS = 10
 """How fast a name stops counting for a category as the cosine between the two falls."""
 RARE_SENSE = 0.3
 """How far a category is taken to mean even the least likely sense of its name."""
+LEAST_LINKED = 5
+"""With so many of the encoder's names under a category, the lack of a link to it tells something."""
 _BETWEEN_PARTS = re.compile(r"[,;&/+>|]|\band\b|\bor\b")
 
 
@@ -31,6 +33,7 @@ class Evidence(NamedTuple):
     - names, rarer names: how near the category is to the names that the text goes by, and to its less likely ones;
     - sibling: how far the two go by the same names, which suggests that neither is a kind of the other;
     - links: how far WordNet puts the text under the category, or, if it lacks that, under a word of its name;
+    - unlinked: whether the text is known and has no such link, though other things have;
     - nothing: the probability that the text is no thing at all.
     """
     places: Floats
@@ -82,6 +85,7 @@ class _Links:
         synsets_of_names = [table.category_synset[name] for name in table.store.view("encoder_names")[1:]]
         above = [dict.fromkeys([synset, *table.taxonomy.ancestors[synset]], 1.0) for synset in synsets_of_names]
         self._of_names = np.array([self._degrees(kinds) for kinds in [{}, *above]], np.float32)
+        self.is_linked = (self._of_names > 0.5).sum(axis=0) >= LEAST_LINKED
 
     def _degrees(self, kinds: Kinds) -> list[float]:
         degrees = [0.0] * self._count
@@ -132,6 +136,7 @@ class Comparer:
             "sibling": named @ self._above.T,
             "links": links,
             "links to a word": self._loose_links(meanings, names),
+            "unlinked": np.outer([each.known is not None for each in meanings], self._links.is_linked) * (links == 0),
             "nothing": np.broadcast_to(names[:, :1], links.shape),
             "constant": np.ones_like(links),
         }

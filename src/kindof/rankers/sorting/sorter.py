@@ -28,22 +28,23 @@ if TYPE_CHECKING:
 # benchmarks/sorting_weights.py fits both sets of weights, on model-labelled lists.
 CHOICE = {
     "wording": 5.4,
-    "names": 9.1,
-    "rarer names": 3.5,
-    "sibling": -6.6,
-    "links": 1.9,
-    "links to a word": 1.7,
-    "examples": 14.1,
+    "names": 9.0,
+    "rarer names": 4.8,
+    "sibling": -7.5,
+    "links": 1.7,
+    "links to a word": 1.6,
+    "examples": 14.4,
 }
 """The weight of each clue in the choice between categories."""
 FIT = {
-    "constant": 1.1,
-    "rarer names": 23.7,
-    "wording": -4.5,
-    "sibling": -5.0,
-    "links": 5.4,
-    "nothing": -6.7,
-    "nearest example": 21.2,
+    "constant": 1.0,
+    "rarer names": 24.6,
+    "wording": -3.7,
+    "sibling": -4.3,
+    "links": 5.1,
+    "unlinked": -1.2,
+    "nothing": -4.7,
+    "nearest example": 16.1,
 }
 """The weight of each clue about the category chosen, in the log odds that the text fits any."""
 FITS_NONE = "fits none of the categories"
