@@ -8,6 +8,7 @@ import pandas as pd
 from wordfreq import get_frequency_dict
 
 from kindof.build.naming.meanings import Meanings
+from kindof.build.naming.vocabulary import zipf_of
 from kindof.core.arrays import Floats, group_sum
 from kindof.lexicon.lookup import find_words, word_senses
 from kindof.lexicon.spelling import head_phrase, squeeze
@@ -50,8 +51,7 @@ class Entries:
     @cached_property
     def zipf(self) -> Floats:
         """By entry: log10 of its uses in a billion words. A phrase is taken as rare."""
-        listed = get_frequency_dict("en")
-        return np.log10([listed.get(key, 1e-8) for key in self.keys]) + 9
+        return zipf_of(self.keys, unlisted_rate=1e-8)
 
     @cached_property
     def forms(self) -> dict[str, int]:

@@ -5,11 +5,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from wordfreq import get_frequency_dict
 
 from kindof.build.evidence import Evidence
 from kindof.build.naming.meanings import Meanings
-from kindof.build.naming.vocabulary import cells, largest, shares
+from kindof.build.naming.vocabulary import cells, largest, shares, zipf_of
 from kindof.categories.attributes import at_or_above
 from kindof.core.arrays import Bools, Floats, Ints, expand, take
 from kindof.lexicon.spelling import fold, head
@@ -145,12 +144,11 @@ class NameEvidence:
         firsts = np.bincount(places.indices[places.data == 1], minlength=len(keys))[name] - own_first
         own_head = meanings.vocabulary.ids(head(fold(text)) for text in meanings.texts)[self.meaning]
         word = np.where((name < len(self._arrays.words)) & (self.synset >= 0), name, -1)
-        frequencies = get_frequency_dict("en")
         return {
             "name_uses": np.log1p(uses),
             "name_first": (firsts + 0.5) / (uses + 2),
             "name_words": keys.str.count(" ").to_numpy()[name],
-            "name_zipf": np.log10(np.array([frequencies.get(key, 1e-7) for key in keys]))[name] + 9,
+            "name_zipf": zipf_of(keys)[name],
             "name_is_head": name == own_head,
             "name_has_head": (meanings.name_heads[name] == own_head) & (own_head >= 0),
             "name_in_gloss": np.nan_to_num(1 / (2 + self._ancestors.mentioned_at(self.synset, word))),

@@ -8,11 +8,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
-from wordfreq import get_frequency_dict
 
 from kindof.build.glosses import blind_gloss
 from kindof.build.labels import OUTSIDE_LISTS, TITLE_LISTS, Entry
-from kindof.build.naming.vocabulary import Vocabulary, shares
+from kindof.build.naming.vocabulary import Vocabulary, shares, zipf_of
 from kindof.categories.attributes import at_or_above
 from kindof.core.arrays import Bools, Floats, Ints, group_sum, take
 from kindof.lexicon.lookup import word_senses
@@ -124,8 +123,7 @@ class Meanings:
     @cached_property
     def technical(self) -> Floats:
         """By meaning, from 0 to 1: how far it is a rare word for nothing concrete, which few know but by definition."""
-        rates = get_frequency_dict("en")
-        zipf = np.log10([rates.get(fold(text), 1e-7) for text in self.texts]) + 9
+        zipf = zipf_of(map(fold, self.texts))
         return np.interp(zipf, [TECHNICAL_ZIPF, EVERYDAY_ZIPF], [1, 0]) * ~self.is_concrete
 
     def as_heads(self, by_name: sparse.csr_array) -> sparse.csr_array:

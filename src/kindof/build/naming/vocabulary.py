@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from wordfreq import get_frequency_dict
 
 from kindof.build.labels import CASED_LISTS, NAME_SHARES, Entry
 from kindof.core.arrays import Floats, Ints
@@ -66,6 +67,12 @@ class Vocabulary:
             p[batch.positions] = np.exp(np.take_along_axis(batch.log_p, best, axis=1))
         text, place = np.nonzero(names >= 0)
         return vectors, sparse.csr_array((p[text, place], (text, names[text, place])), shape=(len(texts), len(self)))
+
+
+def zipf_of(keys: Iterable[str], unlisted_rate: float = 1e-7) -> Floats:
+    """For each folded word: log10 of its uses in a billion words. wordfreq lists no phrase."""
+    rates = get_frequency_dict("en")
+    return np.log10([rates.get(key, unlisted_rate) for key in keys]) + 9
 
 
 def shares(places: sparse.csr_array) -> sparse.csr_array:
